@@ -7,13 +7,14 @@ from recsys.ui import server
 
 def main() -> None:
     # Imported here because caches can only be declared once the server runs.
-    from recsys.ui import navigation, sidebar, style
+    from recsys.ui import live, navigation, sidebar, style
 
     st.set_page_config(page_title="Reelroute", page_icon=style.ICON, layout="wide")
     page = st.navigation([navigation.page(name) for name in navigation.PAGES])
     style.apply()
-    sidebar.draw()
-    page.run()
+    with live.page():
+        sidebar.draw()
+        page.run()
     server.page_drawn.set()
 
 

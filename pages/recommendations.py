@@ -1,14 +1,12 @@
 """What should I watch, and why?"""
 
-from functools import partial
-
 import streamlit as st
 
 from recsys.models import DEFAULT_MODEL, Picks, pick_films
 from recsys.predict.registry import PREDICTORS
 from recsys.recommend.ranking import Preferences
 from recsys.spreadsheet import to_csv
-from recsys.ui import film_cards, methods, state, viewer_ratings, widgets
+from recsys.ui import film_cards, live, methods, state, viewer_ratings, widgets
 from recsys.ui.text import plain
 from recsys.ui.widgets import held
 from recsys.wording import counted
@@ -35,21 +33,22 @@ with st.grid(6, min_column_width=140, gap=("xsmall", "small")):
         help="Show a second method's list beside the first.",
         **held("rec_versus", NOTHING),
     )
-    genres = st.multiselect(
+    st.multiselect(
         "Genres",
         list(dataset.genres),
         placeholder="Any",
         help="Keep films that have any of these genres.",
-        **held("rec_genres", []),
+        **live.held("rec_genres", []),
     )
-    span = all_years and st.slider(
-        "Years",
-        *all_years,
-        all_years,
-        help="Keep films released in these years.",
-        **held("rec_years", all_years),
-    )
-    obscurity = st.slider(
+    if all_years:
+        st.slider(
+            "Years",
+            *all_years,
+            all_years,
+            help="Keep films released in these years.",
+            **live.held("rec_years", all_years),
+        )
+    st.slider(
         "Popular to obscure",
         -1.0,
         1.0,
@@ -57,9 +56,9 @@ with st.grid(6, min_column_width=140, gap=("xsmall", "small")):
         0.1,
         format="%.1f",
         help="Left favours well-known films, and right hidden gems.",
-        **held("rec_obscurity", 0.0),
+        **live.held("rec_obscurity", 0.0),
     )
-    variety = st.slider(
+    st.slider(
         "Variety",
         0.0,
         1.0,
@@ -67,7 +66,7 @@ with st.grid(6, min_column_width=140, gap=("xsmall", "small")):
         0.1,
         format="%.1f",
         help="Further right, a film loses more for sharing genres with those above it.",
-        **held("rec_variety", 0.0),
+        **live.held("rec_variety", 0.0),
     )
 
 shown = [names[title] for title in dict.fromkeys([first, second]) if title != NOTHING]
@@ -81,22 +80,26 @@ with (
     ),
     st.grid(4, min_column_width=170, gap=("xsmall", "medium"), vertical_alignment="center"),
 ):
-    n = st.slider("Films", 1, 48, 12, help="The length of the list.", **held("rec_n", 12))
+    st.slider("Films", 1, 48, 12, help="The length of the list.", **live.held("rec_n", 12))
     models = {name: methods.controls(name) for name in shown}
 
-first_year, last_year = span if span and span != all_years else (None, None)
-wanted = Preferences(tuple(genres), first_year, last_year, obscurity, variety)
-with st.spinner("Preparing this method…"):
-    lists = {name: pick_films(dataset, viewer, n, model, wanted) for name, model in models.items()}
+
+def preferences() -> Preferences:
+    chosen = st.session_state
+    span = all_years and chosen["rec_years"]
+    first_year, last_year = span if span and span != all_years else (None, None)
+    return Preferences(
+        tuple(chosen["rec_genres"]),
+        first_year,
+        last_year,
+        chosen["rec_obscurity"],
+        chosen["rec_variety"],
+    )
 
 
-def as_csv(picks: Picks) -> str:
-    return to_csv(picks.table(dataset))
-
-
-def explain(picks: Picks) -> None:
+def explain(picks: Picks, n: int, wanted: Preferences) -> None:
     """Say why a list is short, empty or not to be trusted."""
-    filtered = bool(genres) or first_year is not None
+    filtered = bool(wanted.genres) or wanted.first_year is not None
     if picks.note:
         st.info(plain(picks.note), icon=":material/info:")
     elif len(picks.films) < n:
@@ -112,30 +115,42 @@ def explain(picks: Picks) -> None:
         )
 
 
-with st.container(horizontal=True, vertical_alignment="center"):
-    if len(lists) == 1:
-        st.caption(methods.SUMMARIES[shown[0]])
-    else:
-        common = set.intersection(*(set(picks.films) for picks in lists.values()))
-        st.caption(f"The two lists have {counted(len(common), 'film')} in common.")
-    film_cards.undo_button()
-    st.download_button(
-        "CSV",
-        partial(as_csv, lists[shown[0]]),
-        "recommendations.csv",
-        "text/csv",
-        icon=":material/download:",
-        type="tertiary",
-        help=f"Download the list of “{first}”.",
-        on_click="ignore",
-    )
+def draw_toolbar(lists: dict[str, Picks]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if len(lists) == 1:
+            st.caption(methods.SUMMARIES[shown[0]])
+        else:
+            common = set.intersection(*(set(picks.films) for picks in lists.values()))
+            st.caption(f"The two lists have {counted(len(common), 'film')} in common.")
+        film_cards.undo_button()
+        st.download_button(
+            "CSV",
+            lambda: to_csv(lists[shown[0]].table(dataset)),
+            "recommendations.csv",
+            "text/csv",
+            icon=":material/download:",
+            type="tertiary",
+            help=f"Download the list of “{first}”.",
+            on_click="ignore",
+        )
 
-for column, (name, picks) in zip(st.columns(len(lists)), lists.items(), strict=True):
-    with column:
-        if len(lists) > 1:
-            st.markdown(f"**{methods.TITLES[name]}** :gray[· {methods.SUMMARIES[name]}]")
-        explain(picks)
-        film_cards.draw(dataset, picks, name)
+
+def draw_lists() -> None:
+    n, wanted = st.session_state["rec_n"], preferences()
+    lists = {
+        name: pick_films(dataset, viewer, n, model(), wanted) for name, model in models.items()
+    }
+    draw_toolbar(lists)
+    for column, (name, picks) in zip(st.columns(len(lists)), lists.items(), strict=True):
+        with column:
+            if len(lists) > 1:
+                st.markdown(f"**{methods.TITLES[name]}** :gray[· {methods.SUMMARIES[name]}]")
+            explain(picks, n, wanted)
+            film_cards.draw(dataset, picks, name)
+
+
+with st.spinner("Preparing this method…"):
+    live.results(draw_lists)
 
 ratings = st.expander("Your ratings", icon=":material/star:", key="ratings_open", on_change="rerun")
 if ratings.open:

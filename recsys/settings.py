@@ -1,6 +1,7 @@
 """Settings, read from the environment at each use so that no state is shared."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -23,6 +24,7 @@ def data_dir() -> Path:
     return _folder("data", platformdirs.user_data_path("reelroute"))
 
 
+@cache
 def dashboard_dir() -> Path:
     """The folder of ``app.py``: inside the package when installed, else the checkout."""
     package = Path(__file__).resolve().parent

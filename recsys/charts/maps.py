@@ -8,10 +8,10 @@ import html
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import folium
 import numpy as np
-import pandas as pd
 from folium.template import Template
 from numpy.typing import ArrayLike
 
@@ -26,7 +26,7 @@ OSM_CREDIT = (
 _TOWNS_CREDIT = 'Towns: <a href="https://www.geonames.org" target="_blank">GeoNames</a>'
 _OSM_TILES = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
 _DECIMALS = 6
-_PIN_COLUMNS = ["lat", "lon", "name", "colour", "id", "badge", "details", "note", "actions", "ring"]
+_PIN_COLUMNS = ["name", "colour", "id", "badge", "details", "note", "actions", "ring"]
 # Jinja reads braces, streamlit-folium renames what follows an underscore, and HTML reads "<".
 _ESCAPED = {character: f"\\u{ord(character):04x}" for character in "{_<"}
 
@@ -89,22 +89,27 @@ def view(bounds: Bounds, subject: str) -> Layer:
     return Layer("view", {"bounds": corners, "subject": subject})
 
 
-def pins(table: pd.DataFrame, *, clustered: bool = False, named: bool = False) -> Layer:
-    """A marker a row, with its name as a tooltip and, if `named`, beside it where there is room.
+def pins(
+    marks: Sequence[Mapping[str, Any]], *, clustered: bool = False, named: bool = False
+) -> Layer:
+    """A marker each, with its name as a tooltip and, if `named`, beside it where there is room.
 
     Parameters
     ----------
-    table
+    marks
         ``lat``, ``lon``, ``name`` and ``colour``. Optional: ``badge`` (a character or two in a
         larger marker), ``details`` (a list of lines for a popup), ``note`` (its small print),
         ``actions`` (a list of labels for its buttons) and ``id``, which is reported with the
         chosen action, or on any click if the pin has no actions. A pin with a ``ring`` stands for
         many: it is a count of them by colour. All text is plain.
     """
-    shown = table.filter(_PIN_COLUMNS).round(_DECIMALS).astype(object)
-    rows = shown.where(shown.notna(), None).to_numpy().tolist()
+    columns = [name for name in _PIN_COLUMNS if any(name in pin for pin in marks)]
+    rows = [
+        [round(pin["lat"], _DECIMALS), round(pin["lon"], _DECIMALS), *map(pin.get, columns)]
+        for pin in marks
+    ]
     options = {"clustered": clustered, "named": named}
-    return Layer("pins", {"columns": list(shown), "rows": rows, **options})
+    return Layer("pins", {"columns": ["lat", "lon", *columns], "rows": rows, **options})
 
 
 def _rounded(paths: Iterable[ArrayLike]) -> list[object]:

@@ -1,13 +1,18 @@
 """Pictures of who shares a taste."""
 
 import numpy as np
-import pandas as pd
-import plotly.graph_objects as go
+from markupsafe import Markup
 
-from recsys.arrays import Floats
-from recsys.charts.theme import ACCENT, BLUE, FAINT, figure, literal
+from recsys.arrays import Floats, Ints
+from recsys.charts import plot
+from recsys.charts.markup import html
+from recsys.charts.plot import Axis, Plot
+from recsys.charts.theme import ACCENT, BLUE, FAINT
+from recsys.recommend.neighbours import CommonRatings, Neighbours
 
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+# Dark enough for white text.
+_CHOSEN, _OTHER, _VIEWER = "#B85000", "#2477B3", "#5B616B"
 
 
 def _angles(links: Floats) -> Floats:
@@ -19,79 +24,54 @@ def _angles(links: Floats) -> Floats:
     return np.pi / 2 - 2 * np.pi * order / len(links)
 
 
-def _segments(starts: Floats, ends: Floats, **line: object) -> go.Scatter:
-    x, y = np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, 2).T
-    return go.Scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip")
+def _person(name: object, radius: float, colour: str) -> Markup:
+    return html(
+        t'<circle r="{radius:.1f}" fill="{colour}"/><text class="inside" y="4">{name}</text>'
+    )
 
 
-def network(neighbours: pd.DataFrame, links: Floats, chosen: int, height: int) -> go.Figure:
-    """The viewer amid their neighbours, each joined to the other neighbour most like them."""
-    similarity, overlap = neighbours["similarity"].to_numpy(), neighbours["overlap"].to_numpy()
-    radius = 1 - 0.42 * (similarity - similarity.min()) / (np.ptp(similarity) or 1)
+def network(near: Neighbours, user_ids: Ints, links: Floats, chosen: int) -> Markup:
+    """The viewer amid their neighbours, each joined to the other neighbour most like them.
+
+    A neighbour's choice is their id.
+    """
+    radius = 1 - 0.42 * (near.similarity - near.similarity.min()) / (np.ptp(near.similarity) or 1)
     angle = _angles((links + links.T) / 2)
     spots = np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
-    linked = links.max(axis=1) > 0
-    people = go.Scatter(
-        x=spots[:, 0],
-        y=spots[:, 1],
-        mode="markers+text",
-        text=neighbours["user_id"].astype(str).tolist(),
-        textfont={"color": "white", "size": 11},
-        customdata=neighbours[["user_id", "similarity", "overlap"]].to_numpy().tolist(),
-        hovertemplate="User %{customdata[0]}<br>Similarity %{customdata[1]:.2f}"
-        "<br>%{customdata[2]} films in common<extra></extra>",
-        marker={
-            "size": 28 + 12 * overlap / overlap.max(),
-            "color": np.where(neighbours["user_id"] == chosen, ACCENT, "#2477B3").tolist(),
-            "opacity": 1,
-            "line": {"width": 0},
-        },
-        unselected={"marker": {"opacity": 1}, "textfont": {"color": "white"}},
-    )
-    viewer = go.Scatter(
-        x=[0],
-        y=[0],
-        mode="markers+text",
-        text=["You"],
-        textfont={"color": "white", "size": 14},
-        marker={"size": 52, "color": "#5B616B"},
-        unselected={"marker": {"opacity": 1}, "textfont": {"color": "white"}},
-        hoverinfo="skip",
-    )
-    spokes = _segments(np.zeros_like(spots), spots, color=FAINT, width=1.5)
-    ties = _segments(
-        spots[linked], spots[links.argmax(axis=1)][linked], color=BLUE, width=0.8, dash="dot"
-    )
-    axis = {"visible": False, "fixedrange": True, "range": [-1.14, 1.14]}
-    return figure(
-        [spokes, ties, viewer, people], height=height, showlegend=False, xaxis=axis, yaxis=axis
-    )
+    ties = np.stack([spots, spots[links.argmax(axis=1)]], axis=1)[links.max(axis=1) > 0]
+    on = Plot(Axis(-1.14, 1.14), Axis(-1.14, 1.14))
+    marks = [
+        on.lines(np.stack([np.zeros_like(spots), spots], axis=1), FAINT, 1.5),
+        on.lines(ties, BLUE, 0.8, dashes="3 3"),
+        on.at(0, 0, _person("You", 26, _VIEWER)),
+    ]
+    sizes = 14 + 6 * near.overlap / near.overlap.max()
+    for user, (x, y), size, similarity, overlap in zip(
+        near.users, spots, sizes, near.similarity, near.overlap, strict=True
+    ):
+        user_id = user_ids[user]
+        tip = f"User {user_id}\nSimilarity {similarity:.2f}\n{overlap} films in common"
+        person = _person(user_id, size, _CHOSEN if user == chosen else _OTHER)
+        marks.append(on.at(x, y, plot.button(person, tip, user_id, pressed=user == chosen)))
+    return on.figure(marks, "You and your closest neighbours", kind="bare")
 
 
-def agreement(
-    common: pd.DataFrame, labels: list[str], user_id: int, lowest: float, height: int
-) -> go.Figure:
+def agreement(common: CommonRatings, labels: list[str], user_id: int, lowest: float) -> Markup:
     """Each film that both rated as a point. Films with equal ratings fan out around their spot."""
-    nth = common.groupby(["mine", "theirs"]).cumcount().to_numpy()
+    order = np.lexsort((common.theirs, common.mine))
+    films, mine, theirs = (column[order] for column in common)
+    spot = mine + 1j * theirs
+    nth = np.arange(len(spot)) - np.searchsorted(spot, spot)
     reach = np.sqrt(nth) * min(0.075, 0.42 * lowest / np.sqrt(nth.max(initial=1)))
-    films = go.Scatter(
-        x=common["mine"] + reach * np.cos(nth * _GOLDEN_ANGLE),
-        y=common["theirs"] + reach * np.sin(nth * _GOLDEN_ANGLE),
-        mode="markers",
-        marker={"color": ACCENT, "size": 7, "opacity": 0.85},
-        text=[
-            f"{literal(labels[film])}<br>You {mine:g}, they {theirs:g}"
-            for film, mine, theirs in common.itertuples(index=False)
-        ],
-        hovertemplate="%{text}<extra></extra>",
-    )
-    ends = [lowest - 0.5, 5.5]
-    level = go.Scatter(x=ends, y=ends, mode="lines", line={"color": FAINT}, hoverinfo="skip")
-    axis = {"range": ends, "dtick": 1, "fixedrange": True, "zeroline": False, "showgrid": True}
-    return figure(
-        [level, films],
-        height=height,
-        showlegend=False,
-        xaxis=axis | {"title": "Your rating"},
-        yaxis=axis | {"title": f"User {user_id}’s rating"},
-    )
+    spot = spot + reach * np.exp(1j * nth * _GOLDEN_ANGLE)
+    tips = [
+        f"{labels[film]}\nYou {own:g}, they {other:g}"
+        for film, own, other in zip(films.tolist(), mine.tolist(), theirs.tolist(), strict=True)
+    ]
+    ends, stars = (lowest - 0.5, 5.5), {float(star): str(star) for star in range(1, 6)}
+    on = Plot(Axis(*ends, "Your rating", stars), Axis(*ends, f"User {user_id}’s rating", stars))
+    marks = [
+        on.lines([np.column_stack([ends, ends])], FAINT, 2),
+        on.dots(spot.real, spot.imag, 3.5, f"{ACCENT}D9", tips),
+    ]
+    return on.figure(marks, f"Your ratings against those of user {user_id}", kind="short")

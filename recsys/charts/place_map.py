@@ -1,6 +1,7 @@
 """A viewer's places as layers of a world map."""
 
 from collections import defaultdict
+from typing import Any
 
 import pandas as pd
 
@@ -30,24 +31,24 @@ def layers(
     if places.empty:
         return [maps.view(_WORLD, subject), maps.town_backdrop()]
     box = _box(places)
-    chosen = places[places["place_id"] == focus]
     details, notes = _popups(scenes)
-    pins = places[["lat", "name"]].assign(
-        lon=box.unwrap(places["lon"]),
-        id=places["place_id"],
-        colour=places["why"].map(COLOURS),
-        details=[details[row] for row in places.index],
-        note=[notes[row] for row in places.index],
-    )
-    if len(chosen):
-        lat, lon = pins.loc[chosen.index[0], ["lat", "lon"]]
-        box = Bounds(lat, lon, lat, lon).padded(_AROUND_A_PLACE_M)
+    columns = (places[name].tolist() for name in ("place_id", "name", "lat", "why"))
+    pins: list[dict[str, Any]] = [
+        {"id": id_, "name": name, "lat": lat, "lon": lon, "colour": COLOURS[why]}
+        | {"details": details[row], "note": notes[row]}
+        for row, lon, id_, name, lat, why in zip(
+            places.index.tolist(), box.unwrap(places["lon"]).tolist(), *columns, strict=True
+        )
+    ]
+    chosen = [pin for pin in pins if pin["id"] == focus]
+    for pin in chosen:
+        box = Bounds(pin["lat"], pin["lon"], pin["lat"], pin["lon"]).padded(_AROUND_A_PLACE_M)
     return [
         maps.view(box, f"{subject} {focus}"),
         maps.town_backdrop(),
         maps.pins(pins, clustered=True, named=True),
         _key(places),
-        *(maps.open_pin(place_id) for place_id in chosen["place_id"]),
+        *(maps.open_pin(pin["id"]) for pin in chosen),
     ]
 
 
@@ -62,7 +63,7 @@ def area_layers(places: pd.DataFrame, areas: pd.DataFrame, subject: str) -> list
         name=rings.index,
         ring=counts.to_dict("records"),
     )
-    pins = maps.pins(rings, clustered=True)
+    pins = maps.pins(rings.to_dict("records"), clustered=True)
     return [maps.view(box, subject), maps.town_backdrop(), pins, _key(places)]
 
 
@@ -82,16 +83,15 @@ def _box(places: pd.DataFrame) -> Bounds:
 def _popups(scenes: pd.DataFrame) -> tuple[dict[int, list[str]], dict[int, str]]:
     """Each place's lines, and the sources of the scenes that they tell."""
     by_place = defaultdict(list)
-    first = scenes[scenes.groupby(level=0).cumcount() < _SCENES_IN_A_POPUP]
-    columns = (first[name].tolist() for name in ("film", "scene", "source"))
-    for row, *scene in zip(first.index.tolist(), *columns, strict=True):
+    columns = (scenes[name].tolist() for name in ("film", "scene", "source"))
+    for row, *scene in zip(scenes.index.tolist(), *columns, strict=True):
         by_place[row].append(scene)
     details, notes = {}, {}
-    for row, films in scenes.index.value_counts().items():
-        told = by_place[row]
+    for row, films in by_place.items():
+        told = films[:_SCENES_IN_A_POPUP]
         details[row] = [f"{film}: {scene}" if scene else film for film, scene, _ in told]
-        if films > len(told):
-            details[row].append(f"And {counted(films - len(told), 'more film')}.")
+        if more := len(films) - len(told):
+            details[row].append(f"And {counted(more, 'more film')}.")
         sources = [source for *_, source in told]
         if len(set(sources)) == 1:
             notes[row] = f"Source: {sources[0]}."

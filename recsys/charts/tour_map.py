@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 
 import numpy as np
-import pandas as pd
 
 from recsys.arrays import Floats
 from recsys.charts import maps, theme
@@ -54,7 +53,7 @@ def numbered_stops(tour: Tour, must_see: Collection[str] | None = None) -> maps.
             keep = UNPIN if visit.stop.name in must_see else PIN
             row |= {"id": visit.stop.name, "actions": [keep, DROP, START]}
         rows.append(row)
-    return maps.pins(pd.DataFrame(rows), named=True)
+    return maps.pins(rows, named=True)
 
 
 def spare_stops(stops: Sequence[Stop], box: Bounds) -> maps.Layer:
@@ -64,7 +63,7 @@ def spare_stops(stops: Sequence[Stop], box: Bounds) -> maps.Layer:
         _pin(stop, wording.advice(stop), box) | offer | {"id": stop.name}
         for stop in stops[:_MOST_SPARE_STOPS]
     ]
-    return maps.pins(pd.DataFrame(rows))
+    return maps.pins(rows)
 
 
 def key(tour: Tour, baseline: Baseline | None, *, spare: bool) -> maps.Layer:

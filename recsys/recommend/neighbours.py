@@ -1,6 +1,7 @@
 """User-based collaborative filtering: the most similar users, and what they rate highly."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -27,6 +28,10 @@ class Neighbours:
     similarity: Floats
     overlap: Ints
     note: str = ""
+
+    def closest(self, count: int) -> Neighbours:
+        """The first `count` of them."""
+        return Neighbours(self.users[:count], self.similarity[:count], self.overlap[:count])
 
     def table(self, dataset: Dataset) -> pd.DataFrame:
         """``user_id``, ``similarity`` and ``overlap``."""
@@ -151,11 +156,19 @@ class UserNeighbours:
         return Scores(values, reason, are_ratings=True, note=note)
 
 
-def common_ratings(dataset: Dataset, history: History, user: int) -> pd.DataFrame:
-    """The films that a viewer and a user both rated: ``film``, ``mine`` and ``theirs``."""
-    row = dataset.by_user[[user]]
-    films, mine, theirs = np.intersect1d(history.films, row.indices, return_indices=True)
-    return pd.DataFrame({"film": films, "mine": history.ratings[mine], "theirs": row.data[theirs]})
+class CommonRatings(NamedTuple):
+    """The films that a viewer and a user both rated, with each one's ratings."""
+
+    films: Ints
+    mine: Floats
+    theirs: Floats
+
+
+def common_ratings(dataset: Dataset, history: History, user: int) -> CommonRatings:
+    """Where a viewer's ratings and those of the user at this position overlap."""
+    other = History.of_row(dataset, user)
+    films, mine, theirs = np.intersect1d(history.films, other.films, return_indices=True)
+    return CommonRatings(films, history.ratings[mine], other.ratings[theirs])
 
 
 def links_between(dataset: Dataset, users: Ints, model: UserNeighbours) -> Floats:

@@ -1,6 +1,7 @@
 """Controls for the recommenders' settings, shared by the pages that show them."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import streamlit as st
 
@@ -12,8 +13,8 @@ from recsys.recommend.items import MAX_SIMILAR, ItemNeighbours
 from recsys.recommend.neighbours import UserNeighbours
 from recsys.recommend.similarity import Measure
 from recsys.recommend.tourism import FilmTourism, LiveInterest
+from recsys.ui.live import held
 from recsys.ui.model_training import recommender_controls
-from recsys.ui.widgets import held
 from recsys.viewers import History
 
 TITLES = {name: method.title for name, method in METHODS.items()} | {
@@ -51,29 +52,29 @@ def textbook_button() -> None:
     )
 
 
-def neighbourhood_controls() -> UserNeighbours:
+def neighbourhood_controls() -> None:
     """Who counts as a neighbour."""
-    measure = st.selectbox(
+    st.selectbox(
         "Similarity",
         [_AUTOMATIC, *(measure.title() for measure in Measure)],
         help="Pearson forgives a generous rater, Euclidean does not, and Jaccard needs only "
         "likes. Automatic takes Pearson if there are enough differing ratings.",
         **held("nb_measure", _AUTOMATIC),
     )
-    k = st.select_slider(
+    st.select_slider(
         "Neighbours",
         _COUNTS,
         str(_USUAL.k),
         help="How many of the most similar users count.",
         **held("nb_k", str(_USUAL.k)),
     )
-    overlap = st.select_slider(
+    st.select_slider(
         "Minimum overlap",
         _OVERLAPS,
         help="Films in common that a neighbour needs. Automatic is 5, or less for few ratings.",
         **held("nb_overlap", _AUTOMATIC),
     )
-    shrinkage = st.slider(
+    st.slider(
         "Shrinkage",
         0,
         200,
@@ -82,17 +83,11 @@ def neighbourhood_controls() -> UserNeighbours:
         help="A match on this many films keeps half its similarity, and one on fewer keeps less.",
         **held("nb_shrinkage", int(_USUAL.shrinkage)),
     )
-    return UserNeighbours(
-        None if measure == _AUTOMATIC else Measure(measure.lower()),
-        None if k == _ALL else int(k),
-        None if overlap == _AUTOMATIC else int(overlap),
-        shrinkage,
-    )
 
 
-def prediction_controls(model: UserNeighbours) -> UserNeighbours:
+def prediction_controls() -> None:
     """How the neighbours' ratings become a prediction."""
-    support = st.slider(
+    st.slider(
         "Minimum support",
         1,
         50,
@@ -100,13 +95,25 @@ def prediction_controls(model: UserNeighbours) -> UserNeighbours:
         help="Neighbours who must have rated a film before it is recommended.",
         **held("nb_support", _USUAL.min_support),
     )
-    centred = st.toggle(
+    st.toggle(
         "Mean-centring",
         _USUAL.centred,
         help="Read each rating against that user's own average.",
         **held("nb_centred", _USUAL.centred),
     )
-    return replace(model, centred=centred, min_support=support)
+
+
+def chosen_neighbours() -> UserNeighbours:
+    """The method as both sets of controls stand."""
+    chosen = st.session_state
+    return UserNeighbours(
+        None if chosen["nb_measure"] == _AUTOMATIC else Measure(chosen["nb_measure"].lower()),
+        None if chosen["nb_k"] == _ALL else int(chosen["nb_k"]),
+        None if chosen["nb_overlap"] == _AUTOMATIC else int(chosen["nb_overlap"]),
+        chosen["nb_shrinkage"],
+        chosen["nb_centred"],
+        chosen["nb_support"],
+    )
 
 
 @dataclass(frozen=True)
@@ -122,9 +129,9 @@ class _VisitorsTourism:
         return live.follow(history, self.settings).film_scores()
 
 
-def _tourism_controls() -> Recommender:
+def _tourism_controls() -> None:
     usual = FilmTourism()
-    k = st.slider(
+    st.slider(
         "Neighbours by likes",
         1,
         300,
@@ -132,7 +139,7 @@ def _tourism_controls() -> Recommender:
         help="How many of the users with the most similar likes count.",
         **held("rec_fans", usual.k),
     )
-    damping = st.slider(
+    st.slider(
         "Damp popular films",
         0.0,
         1.0,
@@ -141,20 +148,23 @@ def _tourism_controls() -> Recommender:
         help="At 0 hits keep their lead. At 1 only the share of a film's fans near you counts.",
         **held("rec_damping", usual.damping),
     )
-    return _VisitorsTourism(FilmTourism(k, damping))
 
 
-def controls(name: str) -> Recommender:
-    """Draw a method's own controls, if it has any, and return it with their values."""
+def controls(name: str) -> Callable[[], Recommender]:
+    """Draw a method's own controls, if it has any. Returns what reads the method from them."""
+    chosen = st.session_state
     if name == "neighbours":
-        model = prediction_controls(neighbourhood_controls())
+        neighbourhood_controls()
+        prediction_controls()
         textbook_button()
-        return model
+        return chosen_neighbours
     if name == "tourism":
-        return _tourism_controls()
+        _tourism_controls()
+        return lambda: _VisitorsTourism(FilmTourism(chosen["rec_fans"], chosen["rec_damping"]))
     if name == "items":
         usual = ItemNeighbours().k
         help_ = "How many of its most similar films each liked film votes for."
-        k = st.slider("Similar films", 1, MAX_SIMILAR, usual, help=help_, **held("rec_like", usual))
-        return ItemNeighbours(k)
-    return recommender_controls(name) if name in PREDICTORS else recommender(name)
+        st.slider("Similar films", 1, MAX_SIMILAR, usual, help=help_, **held("rec_like", usual))
+        return lambda: ItemNeighbours(chosen["rec_like"])
+    model = recommender_controls(name) if name in PREDICTORS else recommender(name)
+    return lambda: model

@@ -1,6 +1,7 @@
 """Training from a page: the settings, the job's live progress, and who a visitor says they are."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -16,13 +17,15 @@ from recsys.predict.jobs import Job, State
 from recsys.predict.networks import Network
 from recsys.predict.registry import PREDICTORS
 from recsys.recommend.interface import Recommender
-from recsys.ui import state
+from recsys.ui import live, state
 from recsys.ui.text import plain
 from recsys.ui.viewer_cookie import visitor_secret
 from recsys.ui.widgets import chart, held, shared_server
 
 SHARED_UP_TO = 1_500_000
 """On a server that strangers can reach, larger data sets are not trained on from a page."""
+
+_Stops = dict[str, Any]
 
 _UNSAID = "Not given"
 _EMBEDDINGS = {"Walks": "metapath2vec", "Plain": "plain", "None": "none"}
@@ -45,21 +48,21 @@ _EXPERT_SLIDERS: dict[str, tuple[str, list[Any], str]] = {
 }
 
 
-def _sliders(name: str, sliders: dict[str, tuple[str, list[Any], str]]) -> dict[str, Any]:
-    """Those of `sliders` that the predictor has, each starting at its default."""
-    values = {}
+def _sliders(name: str, sliders: dict[str, tuple[str, list[Any], str]]) -> dict[str, _Stops]:
+    """Draw those of `sliders` that the predictor has, each starting at its default."""
+    stops = {}
     for setting, (title, options, help_) in sliders.items():
         usual = getattr(PREDICTORS[name].predictor, setting, None)
         if usual is not None and (name, setting) not in {("pmf", "width"), ("itemcf", "seed")}:
             choices = {f"{option:g}": option for option in sorted({*options, usual})}
-            keeping = held(f"model_{name}_{setting}", f"{usual:g}")
-            chosen = st.select_slider(title, list(choices), f"{usual:g}", help=help_, **keeping)
-            values[setting] = choices[chosen]
-    return values
+            keeping = live.held(f"model_{name}_{setting}", f"{usual:g}")
+            st.select_slider(title, list(choices), f"{usual:g}", help=help_, **keeping)
+            stops[setting] = choices
+    return stops
 
 
-def settings_controls() -> tuple[str, Predictor]:
-    """A predictor's label, and the predictor with the chosen settings."""
+def settings_controls() -> tuple[str, Callable[[], Predictor]]:
+    """A predictor's label, and what reads the predictor with its settings from the controls."""
     names = {entry.label: name for name, entry in PREDICTORS.items()}
     with st.grid(2, min_column_width=130, gap=("xsmall", "medium")):
         title = st.selectbox(
@@ -70,7 +73,7 @@ def settings_controls() -> tuple[str, Predictor]:
             **held("model_name", "MRIAE"),
         )
         name, usual = names[title], PREDICTORS[names[title]].predictor
-        values = {}
+        values: dict[str, Any] = {}
         if isinstance(usual, Network) and usual.embedding != "none":
             at = list(_EMBEDDINGS.values()).index(usual.embedding)
             kind = st.selectbox(
@@ -81,17 +84,22 @@ def settings_controls() -> tuple[str, Predictor]:
                 **held(f"model_{name}_embedding", list(_EMBEDDINGS)[at]),
             )
             values["embedding"] = _EMBEDDINGS[kind]
-        values |= _sliders(name, _SLIDERS)
+        stops = _sliders(name, _SLIDERS)
     if name != "itemcf":
         with (
             st.expander("More settings", icon=":material/tune:", type="compact"),
             st.grid(2, min_column_width=130, gap=("xsmall", "medium")),
         ):
-            values |= _sliders(name, _EXPERT_SLIDERS)
-    predictor: Predictor = replace(usual, **values)
-    # Kept apart from the widgets, which other views of the page do not draw.
-    st.session_state["trained_here"] = title, predictor
-    return title, predictor
+            stops |= _sliders(name, _EXPERT_SLIDERS)
+
+    def read() -> Predictor:
+        slid = {key: stops[key][st.session_state[f"model_{name}_{key}"]] for key in stops}
+        predictor: Predictor = replace(usual, **values, **slid)
+        # Kept apart from the widgets, which other views of the page do not draw.
+        st.session_state["trained_here"] = title, predictor
+        return predictor
+
+    return title, read
 
 
 def _owner() -> str:
@@ -183,20 +191,24 @@ def train_here(dataset: Dataset) -> None:
     """The settings, beside their job or their trained model."""
     left, right = st.columns([2, 3], gap="large")
     with left:
-        title, predictor = settings_controls()
+        title, chosen_predictor = settings_controls()
         if lacking := attributes_note(dataset):
             st.caption(plain(lacking))
     with right:
-        model = model_or_training(dataset, predictor, title, "here", with_curve=True)
-        job = jobs.find(dataset, predictor)
-        if model:
-            errors = [s.validation_rmse for s in job.curve if s.validation_rmse] if job else []
-            score = f" Its best validation RMSE was {min(errors):.4f}." if errors else ""
-            done = f"{title} is trained on {plain(dataset.name)}.{score}"
-            st.success(done, icon=":material/check:")
-            _curve(job)
-        if any(not job or other.log != job.log for other in jobs.running(dataset)):
-            _follow_others(dataset, job)
+        live.results(lambda: _training_of(dataset, chosen_predictor(), title))
+
+
+def _training_of(dataset: Dataset, predictor: Predictor, title: str) -> None:
+    model = model_or_training(dataset, predictor, title, "here", with_curve=True)
+    job = jobs.find(dataset, predictor)
+    if model:
+        errors = [s.validation_rmse for s in job.curve if s.validation_rmse] if job else []
+        score = f" Its best validation RMSE was {min(errors):.4f}." if errors else ""
+        done = f"{title} is trained on {plain(dataset.name)}.{score}"
+        st.success(done, icon=":material/check:")
+        _curve(job)
+    if any(not job or other.log != job.log for other in jobs.running(dataset)):
+        _follow_others(dataset, job)
 
 
 @st.fragment(run_every=2.0)

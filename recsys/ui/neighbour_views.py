@@ -1,18 +1,20 @@
 """The parts of the Neighbours page."""
 
-from typing import Any
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 import streamlit as st
+from markupsafe import Markup
 
 from recsys.charts import neighbours as charts
+from recsys.charts.markup import html
 from recsys.datasets import Dataset
 from recsys.datasets.matching import title_index
 from recsys.recommend.items import similar_films
 from recsys.recommend.neighbours import Neighbours, UserNeighbours, common_ratings, links_between
 from recsys.recommend.similarity import Measure, likeness
-from recsys.ui import widgets
+from recsys.ui import panel, widgets
 from recsys.ui.text import plain
 from recsys.viewers import History
 from recsys.wording import counted
@@ -32,21 +34,18 @@ def chosen_user(dataset: Dataset, near: Neighbours) -> int:
 def network(dataset: Dataset, near: Neighbours, model: UserNeighbours, chosen: int) -> None:
     """The closest neighbours around the viewer. A click chooses one."""
 
-    def choose() -> None:
-        for point in st.session_state["network"].selection.points:
-            if "customdata" in point:
-                st.session_state[_CHOSEN] = point["customdata"][0]
+    def choose(user_id: str) -> None:
+        st.session_state[_CHOSEN] = int(user_id)
 
-    shown = near.table(dataset).head(IN_NETWORK)
-    links = links_between(dataset, near.users[:IN_NETWORK], model)
-    widgets.chart(
-        charts.network(shown, links, dataset.user_ids[chosen], HEIGHT),
-        f"The closest {len(shown)} of {len(near.users):,}. Nearer is more similar, larger has more "
-        "films in common, and dashes join each to their best match. Click one.",
-        "network",
-        on_select=choose,
-        selection_mode="points",
+    shown = near.closest(IN_NETWORK)
+    picture = charts.network(
+        shown, dataset.user_ids, links_between(dataset, shown.users, model), chosen
     )
+    caption = (
+        f"The closest {len(shown.users)} of {len(near.users):,}. Nearer is more similar, larger "
+        "has more films in common, and dashes join each to their best match. Click one."
+    )
+    panel.draw("network", panel.captioned(picture, caption), choose)
 
 
 def table(dataset: Dataset, near: Neighbours) -> None:
@@ -76,26 +75,40 @@ def table(dataset: Dataset, near: Neighbours) -> None:
 
 def comparison(dataset: Dataset, history: History, user: int, measure: Measure) -> None:
     """One neighbour's ratings against the viewer's, with the measures beside them."""
-    person = dataset.users.iloc[user].dropna()
-    about = [str(person[key]) for key in ("gender", "age", "occupation") if key in person]
-    user_id, common = int(person["user_id"]), common_ratings(dataset, history, user)
-    st.markdown(
-        f"**User {user_id}** :gray[{plain(' · '.join(about))}]" if about else f"**User {user_id}**"
-    )
-    with st.container(horizontal=True):
-        st.metric("In common", len(common), help="Films that you both rated.")
-        for shown in dict.fromkeys([Measure.PEARSON, Measure.EUCLIDEAN, measure]):
-            value = likeness(dataset, history, shown).similarity[user]
-            st.metric(shown.title(), f"{value:.2f}", help="Before shrinkage. 1 is a perfect match.")
-    widgets.chart(
-        charts.agreement(common, dataset.labels, user_id, dataset.rating_step, HEIGHT - 60),
+    users = dataset.users
+    facts = (users[key].iat[user] for key in ("gender", "age", "occupation") if key in users)
+    about = " · ".join(str(fact) for fact in facts if not pd.isna(fact))
+    user_id, common = int(dataset.user_ids[user]), common_ratings(dataset, history, user)
+    figures = [_figure("In common", str(len(common.films)), "Films that you both rated.")]
+    for shown in dict.fromkeys([Measure.PEARSON, Measure.EUCLIDEAN, measure]):
+        value = likeness(dataset, history, shown).similarity[user]
+        figures.append(
+            _figure(shown.title(), f"{value:.2f}", "Before shrinkage. 1 is a perfect match.")
+        )
+    picture = panel.captioned(
+        charts.agreement(common, dataset.labels, user_id, dataset.rating_step),
         "Each point is a film. On the line you agree; above it, they liked it more.",
-        "agreement",
+    )
+    panel.draw(
+        "comparison",
+        html(
+            t'<p><b>User {user_id}</b> <span class="muted">{about}</span></p>'
+            t'<dl class="figures">{figures}</dl>{picture}'
+        ),
     )
 
 
-def _film_table(columns: dict[str, object], **config: Any) -> None:
-    st.dataframe(pd.DataFrame(columns), hide_index=True, column_config=config)
+def _figure(name: str, value: str, meaning: str) -> Markup:
+    return html(t'<div><dt tabindex="0" data-tip="{meaning}">{name}</dt><dd>{value}</dd></div>')
+
+
+def _film_table(columns: Mapping[str, Iterable[object]]) -> Markup:
+    head = [html(t"<th>{name}</th>") for name in columns]
+    rows = [
+        html(t"<tr>{[html(t'<td>{cell}</td>') for cell in row]}</tr>")
+        for row in zip(*columns.values(), strict=True)
+    ]
+    return html(t"<table><tr>{head}</tr>{rows}</table>")
 
 
 def additions(dataset: Dataset, history: History, user: int, hidden: frozenset[int]) -> None:
@@ -105,12 +118,17 @@ def additions(dataset: Dataset, history: History, user: int, hidden: frozenset[i
     new = np.isin(theirs.films, np.setdiff1d(theirs.liked, seen))
     films, stars = theirs.films[new], theirs.ratings[new]
     top = np.lexsort((-dataset.like_counts[films], -stars))[:_LISTED]
-    st.subheader(f"What user {dataset.user_ids[user]} would add", anchor=False)
-    if not len(top):
-        st.info("You have seen every film that they like. Click another neighbour.")
-        return
-    st.caption(f"The best of {counted(len(films), 'film')} that they like and you have not seen.")
-    _film_table({"Film": [dataset.labels[film] for film in films[top]], "Their rating": stars[top]})
+    caption, table = "You have seen every film that they like. Click another neighbour.", Markup()
+    if len(top):
+        caption = f"The best of {counted(len(films), 'film')} that they like and you have not seen."
+        table = _film_table(
+            {
+                "Film": [dataset.labels[film] for film in films[top]],
+                "Their rating": [f"{rating:g}" for rating in stars[top]],
+            }
+        )
+    heading = html(t"<h3>What user {dataset.user_ids[user]} would add</h3>")
+    panel.draw("additions", heading + panel.captioned(table, caption))
 
 
 def films_alike(dataset: Dataset, history: History) -> None:
@@ -139,12 +157,12 @@ def films_alike(dataset: Dataset, history: History) -> None:
     if alike.empty:
         st.info(f"Nobody likes {plain(dataset.labels[film])} yet. Type another film.")
         return
-    _film_table(
+    table = _film_table(
         {
             "Film": [dataset.labels[other] for other in dataset.film_positions(alike["film_id"])],
-            "Similarity": alike["similarity"],
-            "Fans in common": alike["common_likes"],
-        },
-        Similarity=st.column_config.NumberColumn(format="%.2f"),
+            "Similarity": [f"{value:.2f}" for value in alike["similarity"]],
+            "Fans in common": [f"{count:,}" for count in alike["common_likes"]],
+        }
     )
-    st.caption(f"Films that the fans of {plain(dataset.labels[film])} also like.")
+    caption = f"Films that the fans of {dataset.labels[film]} also like."
+    panel.draw("similar films", panel.captioned(table, caption))

@@ -1,30 +1,48 @@
 """The Places page's controls, and the changes that the map and the lists make to them."""
 
+from collections import Counter
+from functools import lru_cache, partial
+
 import pandas as pd
 import streamlit as st
 
-from recsys.places import RECOMMENDED_FILMS, Atlas
+from recsys.datasets import Dataset
+from recsys.models import recommend_films
+from recsys.places import RECOMMENDED_FILMS, Atlas, film_interest
+from recsys.ui import live
 from recsys.ui.maps import Click
 from recsys.ui.widgets import held
+from recsys.viewers import Viewer
 
 PREFIX = "places_"
 AREA, FILM, PLACE = "places_area", "places_film", "places_place"
 
 _MOST_FILMS_LISTED = 2_000
+_MOST_RECOMMENDED = 200
+_KEPT_VIEWERS = 32
 _CLICKED, _FOCUS, _LABELS = "place clicked", "place in focus", "place labels"
 
 
-def choose_depth() -> int:
+def choose_depth() -> None:
     """How many recommendations count as the viewer's films."""
-    return st.slider(
+    st.slider(
         "Recommended films",
         0,
-        200,
+        _MOST_RECOMMENDED,
         RECOMMENDED_FILMS,
         10,
         help="How many of your top recommendations count, besides the films that you like.",
-        **held("places_depth", RECOMMENDED_FILMS),
+        **live.held("places_depth", RECOMMENDED_FILMS),
     )
+
+
+def chosen_interest(dataset: Dataset, viewer: Viewer) -> pd.DataFrame:
+    """The viewer's films, with as many recommendations as the slider says."""
+    kept = dataset.derived(
+        "recommended for places",
+        lambda: lru_cache(_KEPT_VIEWERS)(partial(recommend_films, dataset, n=_MOST_RECOMMENDED)),
+    )
+    return film_interest(viewer, kept(viewer).head(st.session_state["places_depth"]))
 
 
 def choose_others() -> bool:
@@ -68,10 +86,11 @@ def choose_film(films: pd.Series) -> int | None:
 
 def choose_place(places: pd.DataFrame, area: str | None) -> str | None:
     """The id of one of `places`, or None."""
-    labels = places["name"] if area else places["name"] + " · " + places["area"]
-    number = labels.groupby(labels).cumcount() + 1
-    labels = labels.mask(number > 1, labels + " (" + number.astype("str") + ")")
-    ids = dict(zip(labels.tolist(), places["place_id"].tolist(), strict=True))
+    ids, uses = {}, Counter[str]()
+    columns = (places[column].tolist() for column in ("place_id", "name", "area"))
+    for place_id, name, within in zip(*columns, strict=True):
+        uses[title := name if area else f"{name} · {within}"] += 1
+        ids[title if uses[title] == 1 else f"{title} ({uses[title]})"] = place_id
     st.session_state[_LABELS] = {place_id: label for label, place_id in ids.items()}
     label = st.selectbox(
         "Place",

@@ -4,9 +4,11 @@ from collections.abc import Callable
 
 import pandas as pd
 import streamlit as st
+from markupsafe import Markup
 
+from recsys.charts.markup import html
 from recsys.places import LIKED, RECOMMENDED
-from recsys.ui import navigation, place_controls, state
+from recsys.ui import navigation, panel, place_controls, state
 from recsys.ui.text import plain
 from recsys.wording import counted, listed
 
@@ -54,26 +56,48 @@ def _back(label: str, on_click: Callable[..., None], *args: object) -> None:
 
 def draw_areas(ranked: pd.DataFrame) -> None:
     """The best areas, each with a way to its places and to its tour."""
+    if ranked.empty:
+        st.info("Like some films, or raise Recommended films, to see your best areas.")
+        return
     st.markdown(
         "**Your best areas**",
         help="Many films count for more than many corners of one film, and a liked film for more "
         "than a recommended one. Private homes are not counted.",
     )
-    for rank, area in enumerate(ranked.head(_AREAS_LISTED).itertuples(), 1):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            with st.container(gap=None):
-                st.button(
-                    f"**{rank}\\. {plain(area.area)}**",
-                    key=f"area {rank}",
-                    type="tertiary",
-                    size="small",
-                    on_click=place_controls.show_area,
-                    args=(area.area,),
-                )
-                st.caption(area.summary)
-            tour_link("Tour", area=area.area)
-    if (more := len(ranked) - _AREAS_LISTED) > 0:
-        st.caption(f"The Area list above has {more:,} more.")
+    best = (ranked[column].tolist()[:_AREAS_LISTED] for column in ("area", "summary"))
+    entries = [
+        _entry(
+            f"{rank}. {area}",
+            summary,
+            f"show {area}",
+            html(
+                t'<button class="link" data-choice="tour {area}" aria-label="Tour of {area}">'
+                t"{panel.icon('route')} Tour</button>"
+            ),
+        )
+        for rank, (area, summary) in enumerate(zip(*best, strict=True), 1)
+    ]
+    more = len(ranked) - _AREAS_LISTED
+    note = f"The Area list above has {more:,} more." if more > 0 else ""
+    panel.draw("best areas", _entries(entries, note), _go_to_area)
+
+
+def _go_to_area(choice: str) -> None:
+    action, _, area = choice.partition(" ")
+    if action == "tour":
+        st.switch_page(navigation.page("tour"), query_params={"tour_area": area})
+    place_controls.show_area(area)
+
+
+def _entry(name: str, about: str, choice: str, beside: Markup | str = "") -> Markup:
+    return html(
+        t'<li><div><button class="name" data-choice="{choice}">{name}</button>'
+        t"<small>{about}</small></div>{beside}</li>"
+    )
+
+
+def _entries(entries: list[Markup], note: str) -> Markup:
+    return panel.captioned(html(t'<ul class="entries">{entries}</ul>'), note)
 
 
 def draw_area(area: str, ranked: pd.DataFrame, places: pd.DataFrame, scenes: pd.DataFrame) -> None:
@@ -105,21 +129,18 @@ def draw_film(film_id: int, places: pd.DataFrame, scenes: pd.DataFrame) -> None:
 
 
 def _list(places: pd.DataFrame, captions: list[str]) -> None:
-    for slot, (place, caption) in enumerate(zip(places.itertuples(), captions, strict=False)):
-        with st.container(gap=None):
-            st.button(
-                f"**{plain(place.name)}**",
-                key=f"place {slot}",
-                icon=":material/favorite:" if place.is_liked else None,
-                icon_position="right",
-                type="tertiary",
-                size="small",
-                on_click=place_controls.show_place,
-                args=(place.place_id,),
-            )
-            st.caption(plain(caption) + " · Private" * (place.access == "private"))
-    if len(places) > len(captions):
-        st.caption("The others are on the map and in the Place list above.")
+    heart = html(t'<span role="img" aria-label="Liked">{panel.icon("favorite")}</span>')
+    entries = [
+        _entry(
+            place.name,
+            caption + " · Private" * (place.access == "private"),
+            place.place_id,
+            heart if place.is_liked else "",
+        )
+        for place, caption in zip(places.head(len(captions)).itertuples(), captions, strict=True)
+    ]
+    note = "The others are on the map and in the Place list above." * (len(places) > len(captions))
+    panel.draw("places listed", _entries(entries, note), place_controls.show_place)
 
 
 def _toggle(place_id: str) -> None:

@@ -12,6 +12,7 @@ from recsys.rules import TooManyRulesError
 from recsys.rules.browse import INTEREST, Search, Side, Span
 from recsys.rules.mining import count_for
 from recsys.rules.recent import Request
+from recsys.ui import live
 from recsys.ui.text import plain
 from recsys.ui.widgets import held
 from recsys.viewers import Viewer
@@ -69,37 +70,37 @@ class Support:
         return next(enough, list(self.counts)[-1])
 
 
-def thresholds(dataset: Dataset, opening: Request, more: DeltaGenerator) -> Request:
+def thresholds(dataset: Dataset, opening: Request, more: DeltaGenerator) -> None:
     """What to mine. The sliders are drawn here, and the expert's controls in `more`."""
     with more:
-        like_above, train_count = _baskets(dataset, opening)
+        _baskets(dataset, opening)
         as_users = st.toggle(
             "Set support in users",
             help="Move the support slider by numbers of users instead of shares.",
             on_change=_carry_support_over,
-            args=(train_count,),
+            args=(dataset,),
             **held("rl_in_users", False),
         )
-    support = Support.of(train_count, as_users=as_users)
+    support = Support.of(_train_count(dataset), as_users=as_users)
     usual = Support.of(opening.train_count, as_users=as_users).reaching(opening.min_count)
     usual = usual if usual in support.counts else support.reaching(opening.min_count)
-    stop = st.select_slider(
+    st.select_slider(
         "Minimum support" + (" (users)" if as_users else ""),
         list(support.counts),
         usual,
         help="How many of the training users must like all of a rule’s films.",
-        **held(support.key, usual),
+        **live.held(support.key, usual),
     )
-    confidence = st.slider(
+    st.slider(
         "Minimum confidence",
         0,
         100,
         50,
         format="%d%%",
         help="Of the people who liked the first films, the share who also liked the last.",
-        **held("rl_confidence", 50),
+        **live.held("rl_confidence", 50),
     )
-    lift = st.slider(
+    st.slider(
         "Minimum lift",
         0.0,
         10.0,
@@ -107,21 +108,36 @@ def thresholds(dataset: Dataset, opening: Request, more: DeltaGenerator) -> Requ
         0.1,
         format="%.1f×",
         help="How many times likelier they are to like it than just anybody. 1 is no link.",
-        **held("rl_lift", 1.0),
+        **live.held("rl_lift", 1.0),
     )
-    premise = st.select_slider(
+    st.select_slider(
         "Longest premise",
         _PREMISES,
         str(opening.max_premise),
         help="The most films that a rule may start from.",
-        **held("rl_premise", str(opening.max_premise)),
+        **live.held("rl_premise", str(opening.max_premise)),
     )
-    max_premise = None if premise == _ANY else int(premise)
-    min_count = support.counts[stop]
-    return Request(like_above, train_count, min_count, max_premise, confidence / 100, lift)
 
 
-def _baskets(dataset: Dataset, opening: Request) -> tuple[float, int]:
+def chosen_request(dataset: Dataset) -> Request:
+    """What to mine, as the `thresholds` stand."""
+    chosen, train_count = st.session_state, _train_count(dataset)
+    support = Support.of(train_count, as_users=chosen["rl_in_users"])
+    return Request(
+        chosen["rl_like"],
+        train_count,
+        support.counts[chosen[support.key]],
+        None if chosen["rl_premise"] == _ANY else int(chosen["rl_premise"]),
+        chosen["rl_confidence"] / 100,
+        chosen["rl_lift"],
+    )
+
+
+def _train_count(dataset: Dataset) -> int:
+    return min(int(st.session_state["rl_train"]), len(dataset.users))
+
+
+def _baskets(dataset: Dataset, opening: Request) -> None:
     users = len(dataset.users)
     st.button(
         "Tutorial settings",
@@ -130,7 +146,7 @@ def _baskets(dataset: Dataset, opening: Request) -> tuple[float, int]:
         help=f"The first {_TUTORIAL_USERS} users, support {_TUTORIAL_COUNT} and confidence 90%.",
         on_click=_use_tutorial,
     )
-    like_above = st.slider(
+    st.slider(
         "A like is a rating above",
         0.0,
         4.5,
@@ -138,21 +154,22 @@ def _baskets(dataset: Dataset, opening: Request) -> tuple[float, int]:
         0.5,
         format="%g stars",
         help="Each user’s likes are the basket that is mined.",
-        **held("rl_like", opening.like_above),
+        **live.held("rl_like", opening.like_above),
     )
-    train_count = st.slider(
+    # Counted in users, the support slider ends at the number of training users.
+    holding = held if st.session_state.get("rl_in_users", True) else live.held
+    st.slider(
         "Training users",
         1,
         max(users, 2),
         opening.train_count,
         help="Rules are mined from the first users by id, and checked on all the others.",
-        **held("rl_train", opening.train_count),
+        **holding("rl_train", opening.train_count),
     )
-    return like_above, min(train_count, users)
 
 
-def _carry_support_over(users: int) -> None:
-    as_users = st.session_state["rl_in_users"]
+def _carry_support_over(dataset: Dataset) -> None:
+    users, as_users = _train_count(dataset), st.session_state["rl_in_users"]
     old, new = Support.of(users, as_users=not as_users), Support.of(users, as_users=as_users)
     st.session_state[new.key] = new.reaching(old.counts[st.session_state[old.key]])
 
@@ -184,7 +201,7 @@ def refusal(error: TooManyRulesError, request: Request) -> None:
     )
 
 
-def search(dataset: Dataset, viewer: Viewer, like_above: float, more: DeltaGenerator) -> Search:
+def search(dataset: Dataset, viewer: Viewer, more: DeltaGenerator) -> Search:
     """Which rules to list. Draws into a row, and the expert's controls in `more`."""
     films = _films(dataset, "Films", "rl_films", "Any film", "Only rules with all of these films.")
     genres = list(dataset.genres.columns)
@@ -234,7 +251,6 @@ def search(dataset: Dataset, viewer: Viewer, like_above: float, more: DeltaGener
         without=without,
         hide_redundant=hide,
         viewer=viewer if firing else None,
-        like_above=like_above,
         spans=_selection(),
         order=ORDERS[order],
         ascending=ascending,

@@ -1,19 +1,21 @@
 """Rules as sentences or as a table, a page at a time, and their download."""
 
 import math
-from collections.abc import Hashable
-from html import escape
+from collections.abc import Hashable, Mapping
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
+from markupsafe import Markup
 
+from recsys.charts.markup import html, joined
 from recsys.datasets import Dataset
 from recsys.rules import Rules, recent
 from recsys.rules.browse import Search
 from recsys.rules.overview import Overview
 from recsys.rules.recent import Request
 from recsys.spreadsheet import to_csv
-from recsys.ui import rule_controls
+from recsys.ui import panel, rule_controls
 from recsys.ui.text import plain
 from recsys.wording import counted, listed
 
@@ -22,6 +24,7 @@ MAX_DOWNLOAD = 250_000
 
 _SENTENCES = 5
 _ROWS = 100
+_PAGER, _LISTING = "key of the pager", "rules being paged"
 
 # Each measure's heading, format and meaning.
 _MEASURES = {
@@ -38,21 +41,6 @@ _MEASURES = {
     "test_users": ("Unseen users", "{:,}", "Unseen users who like the premise."),
 }
 _IN_SENTENCE = {"count", "confidence", "lift", "test_confidence", "test_users"}
-
-_CSS = """<style>
-.rr-rule { border-top: 1px solid rgba(138, 143, 152, 0.3); line-height: 1.3; }
-.rr-rule summary { display: flex; gap: 0.8rem; align-items: center; padding: 0.45rem 0;
-  min-height: 4.85rem; cursor: pointer; overflow-wrap: anywhere; }
-.rr-rule summary::after { content: "›"; margin-left: auto; padding: 0 0.3rem; opacity: 0.6; }
-.rr-rule[open] summary::after { transform: rotate(90deg); }
-.rr-rule .rr-share { flex: 0 0 3.1rem; font: 700 1.4rem/1 "Source Serif", serif; color: #D55E00; }
-.rr-rule b { font-weight: 600; }
-.rr-rule small { display: block; margin-top: 0.1rem; font-size: 0.875rem; opacity: 0.75; }
-.rr-rule dl { display: grid; grid-template-columns: repeat(auto-fill, minmax(5.6rem, 1fr));
-  gap: 0.4rem; margin: 0 0 0.7rem 3.9rem; }
-.rr-rule dt { font-size: 0.8rem; font-weight: 400; opacity: 0.75; }
-.rr-rule dd { margin: 0; font-size: 0.95rem; }
-</style>"""
 
 
 def tally(dataset: Dataset, request: Request, search: Search, found: Overview) -> None:
@@ -121,20 +109,26 @@ def why_none(request: Request, search: Search, found: Overview) -> str:
 
 def sentences(rules: Rules, order: str, listing: Hashable) -> None:
     """A page of rules in words. Each opens to show all its measures."""
-    body = st.container()
     page = _page(rules, _SENTENCES, listing)
     names = rules.mining.dataset.names
-    rows = zip(page.premise_films(), page.conclusion, page.table().itertuples(), strict=True)
+    columns = {name: getattr(page, name).tolist() for name in ("premise_count", *_MEASURES)}
     items = [
-        _sentence([names[film] for film in premise], names[conclusion], row, order)
-        for premise, conclusion, row in rows
+        _sentence(
+            [names[film] for film in premise],
+            names[conclusion],
+            {name: values[row] for name, values in columns.items()},
+            order,
+        )
+        for row, (premise, conclusion) in enumerate(
+            zip(page.premise_films(), page.conclusion, strict=True)
+        )
     ]
-    body.html(f'{_CSS}<div class="rr-rules">{"".join(items)}</div>')
+    panel.draw("rule sentences", joined(items))
+    _pages(rules, _SENTENCES)
 
 
 def table(rules: Rules, listing: Hashable) -> None:
     """A page of rules with every measure."""
-    body = st.container()
     columns: dict[str, Any] = {
         "premise_titles": st.column_config.TextColumn("Liked", width=260, pinned=True),
         "conclusion_title": st.column_config.TextColumn("Also liked", width=180),
@@ -146,37 +140,46 @@ def table(rules: Rules, listing: Hashable) -> None:
             heading, help=meaning, format=style, step=step
         )
     rows = _page(rules, _ROWS, listing).table()[list(columns)]
-    body.dataframe(rows, hide_index=True, column_config=columns, height=370, placeholder="unknown")
+    st.dataframe(rows, hide_index=True, column_config=columns, height=370, placeholder="unknown")
+    _pages(rules, _ROWS)
 
 
 def _page(rules: Rules, size: int, listing: Hashable) -> Rules:
     """The chosen page, which goes back to the first whenever `listing` changes."""
-    page = st.pagination(math.ceil(len(rules) / size), key=f"rules_page_{hash((listing, size))}")
+    chosen, shown = st.session_state, hash((listing, size))
+    # A new key starts the pager afresh. That is slow to draw, so one on its first page is kept.
+    if chosen.get(_LISTING) != shown and chosen.get(chosen.setdefault(_PAGER, "pager"), 1) != 1:
+        chosen[_PAGER] = f"pager {uuid4()}"
+    chosen[_LISTING] = shown
+    page = chosen.get(chosen[_PAGER], 1)
     return rules[(page - 1) * size : page * size]
 
 
-def _sentence(premise: list[str], conclusion: str, row: Any, order: str) -> str:
-    liked = listed([f"<b>{escape(name)}</b>" for name in premise])
+def _pages(rules: Rules, size: int) -> None:
+    st.pagination(math.ceil(len(rules) / size), key=st.session_state[_PAGER])
+
+
+def _sentence(premise: list[str], conclusion: str, row: Mapping[str, float], order: str) -> Markup:
+    liked = Markup(listed([html(t"<b>{name}</b>") for name in premise]))
     unseen = "unknown"
-    if row.test_users:
-        unseen = f"{row.test_confidence:.0%} of {row.test_users:,}"
-    notes = [f"Among unseen users: {unseen}", f"{row.lift:.1f}× as likely as anybody"]
+    if row["test_users"]:
+        unseen = f"{row['test_confidence']:.0%} of {row['test_users']:,}"
+    notes = [f"Among unseen users: {unseen}", f"{row['lift']:.1f}× as likely as anybody"]
     if order in _MEASURES.keys() - _IN_SENTENCE:
         notes.append(f"{_MEASURES[order][0]} {_number(row, order)}")
-    facts = "".join(
-        f'<div title="{meaning}"><dt>{heading}</dt><dd>{_number(row, measure)}</dd></div>'
+    facts = [
+        html(t'<div data-tip="{meaning}"><dt>{heading}</dt><dd>{_number(row, measure)}</dd></div>')
         for measure, (heading, _, meaning) in _MEASURES.items()
-    )
-    return (
-        f'<details class="rr-rule"><summary><span class="rr-share">{row.confidence:.0%}</span>'
-        f"<span>Of {counted(row.premise_count, 'person', 'people')} who liked {liked}, "
-        f"{row.count:,} also liked <b>{escape(conclusion)}</b>."
-        f"<small>{' · '.join(notes)}</small></span></summary><dl>{facts}</dl></details>"
+    ]
+    people = counted(int(row["premise_count"]), "person", "people")
+    return html(
+        t'<details class="rr-rule"><summary><span class="share">{row["confidence"]:.0%}</span>'
+        t"<span>Of {people} who liked {liked}, {row['count']:,} also liked <b>{conclusion}</b>."
+        t"<small>{' · '.join(notes)}</small></span></summary><dl>{facts}</dl></details>"
     )
 
 
-def _number(row: Any, measure: str) -> str:
-    value = getattr(row, measure)
-    if math.isnan(value):
+def _number(row: Mapping[str, float], measure: str) -> str:
+    if math.isnan(value := row[measure]):
         return "unknown"
     return "∞" if math.isinf(value) else _MEASURES[measure][1].format(value)

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-import plotly.graph_objects as go
 import streamlit as st
+from markupsafe import Markup
 
 from recsys.charts import rules as charts
 from recsys.datasets import Dataset
@@ -11,7 +11,7 @@ from recsys.rules import recent
 from recsys.rules.browse import Search
 from recsys.rules.overview import Cloud
 from recsys.rules.recent import Request
-from recsys.ui import rule_controls, widgets
+from recsys.ui import panel, rule_controls
 from recsys.wording import counted
 
 
@@ -53,18 +53,14 @@ def network(dataset: Dataset, request: Request, search: Search) -> None:
     """The films of the first rules. A click on one searches for it."""
     drawn = recent.find(dataset, request, search).network
 
-    def choose() -> None:
-        for point in st.session_state["rule_network"].selection.points:
-            if "customdata" in point:
-                rule_controls.show_film(dataset.labels[point["customdata"][0]])
-
-    widgets.chart(
-        charts.film_network(drawn),
+    caption = (
         f"{counted(len(drawn.rules), 'leading rule')}. An arrow points to what is also liked, "
-        "lines that merge are one rule, and orange is the highest lift. Click a dot for its rules.",
-        "rule_network",
-        on_select=choose,
-        selection_mode="points",
+        "lines that merge are one rule, and orange is the highest lift. Click a film for its rules."
+    )
+    panel.draw(
+        "rule network",
+        panel.captioned(charts.film_network(drawn), caption),
+        lambda film: rule_controls.show_film(dataset.labels[int(film)]),
     )
 
 
@@ -72,12 +68,11 @@ def levels(dataset: Dataset, request: Request, _: Search) -> None:
     """What Apriori did at each level."""
     steps = recent.levels(dataset, request)
     pruned, survivors = sum(s.pruned for s in steps), sum(s.frequent for s in steps)
-    widgets.chart(
-        charts.apriori_levels(steps),
+    caption = (
         f"Apriori joins survivors into candidates one film larger. It pruned {pruned:,} without "
-        f"counting them, as a part was already too rare, and {survivors:,} reached the support.",
-        "rule_levels",
+        f"counting them, as a part was already too rare, and {survivors:,} reached the support."
     )
+    panel.draw("rule levels", panel.captioned(charts.apriori_levels(steps), caption))
 
 
 PICTURES = {"Scatter": scatter, "Network": network, "Unseen users": unseen, "Levels": levels}
@@ -87,12 +82,9 @@ def _crowded(cloud: Cloud) -> str:
     return " Larger dots stand for more rules." if cloud.crowds.max() > 1 else ""
 
 
-def _selectable(figure: go.Figure, caption: str, x: str, y: str) -> None:
-    key = f"rule_{y}"
-
-    def choose() -> None:
-        for box in st.session_state[key].selection.box:
-            rule_controls.select(charts.spans_of(x, y, box))
-
-    caption = f"{caption} Drag a box to list its rules."
-    widgets.chart(figure, caption, key, on_select=choose, selection_mode="box")
+def _selectable(picture: Markup, caption: str, x: str, y: str) -> None:
+    panel.draw(
+        f"rules by {y}",
+        panel.captioned(picture, f"{caption} Drag a box to list its rules."),
+        lambda box: rule_controls.select(charts.spans_of(x, y, box)),
+    )

@@ -13,6 +13,7 @@ from recsys import settings
 from recsys.errors import ReelrouteError
 from recsys.progress import silent
 from recsys.ui import maps
+from recsys.ui.bursts import Bursts
 from recsys.ui.text import plain
 from recsys.ui.viewer_cookie import VisitorCookie
 lazy from recsys import preparing
@@ -32,7 +33,7 @@ def routes() -> list[BaseRoute]:
 
 def middleware() -> list[Middleware]:
     """What wraps every request."""
-    return [Middleware(VisitorCookie)]
+    return [Middleware(VisitorCookie), Middleware(Bursts)]
 
 
 @asynccontextmanager

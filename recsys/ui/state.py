@@ -162,6 +162,12 @@ def changing() -> Iterator[Visit]:
             visit.store.remember_link(urlencode(link()))
 
 
+def snapshot() -> object:
+    """A value that differs whenever the sidebar would."""
+    visit = current_visit()
+    return visit.choice, visit.carried, dict(visit.profiles), _session().problem
+
+
 def refresh() -> None:
     """Once a run: catch up with other tabs, restore the link, and show what went wrong."""
     _session().dataset = None

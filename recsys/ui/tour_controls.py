@@ -1,5 +1,6 @@
 """The Tour page's controls, and the changes that the map and the itinerary make to them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
@@ -12,10 +13,12 @@ from recsys.tours import TourOptions, Wishes
 from recsys.tours.guide import Area, Guide
 from recsys.tours.planner import MOST_MUST_SEE
 from recsys.tours.solver import MAX_DAYS
-from recsys.ui import tour_cache, widgets
+from recsys.ui import live, tour_cache, widgets
 from recsys.ui.maps import Click
 
 PREFIX = "tour_"
+
+_Holding = Callable[[str, Any], dict[str, Any]]
 
 _AREA = "area of the tour"
 _BACK, _LAST = "Back at the start", "At the last stop"
@@ -34,7 +37,7 @@ _RECOMMENDED_SHARES = {
 }
 
 
-def _following(key: str, default: object) -> dict[str, Any]:
+def _following(key: str, default: object, hold: _Holding = widgets.held) -> dict[str, Any]:
     """Hold a control whose default depends on the viewer or the area.
 
     It moves with its default for as long as the visitor leaves it alone.
@@ -42,7 +45,7 @@ def _following(key: str, default: object) -> dict[str, Any]:
     before = st.session_state.get("defaults", {}).get(key, default)
     if before != default and st.session_state.get(key, before) == before:
         st.session_state[key] = default
-    return widgets.held(key, default)
+    return hold(key, default)
 
 
 def choose_area(guide: Guide) -> Area:
@@ -63,7 +66,10 @@ def _arrive_in(area: Area) -> None:
 
 
 def choose_time(area: Area, columns: list[Any]) -> TourOptions:
-    """The way to travel, the hours, the days and the number of stops, one in each column."""
+    """The way to travel, the hours, the days and the number of stops, one in each column.
+
+    The last three are read by `as_slid`.
+    """
     first = tour_cache.first_options(area)
     mode = columns[0].segmented_control(
         "Travel",
@@ -75,7 +81,7 @@ def choose_time(area: Area, columns: list[Any]) -> TourOptions:
         help="Walking is suggested where your places lie close together.",
         **_following("tour_mode", first.mode),
     )
-    hours = columns[1].slider(
+    columns[1].slider(
         "Hours a day",
         0.5,
         16.0,
@@ -83,40 +89,49 @@ def choose_time(area: Area, columns: list[Any]) -> TourOptions:
         0.5,
         format="%g",
         help="Travel and visits together.",
-        **_following("tour_hours", first.hours),
+        **_following("tour_hours", first.hours, live.held),
     )
-    days = columns[2].slider(
+    columns[2].slider(
         "Days",
         1,
         MAX_DAYS,
         first.days,
         help="Each day has a colour of its own, and no stop is visited twice.",
-        **_following("tour_days", first.days),
+        **_following("tour_days", first.days, live.held),
     )
-    stops = columns[3].slider(
+    columns[3].slider(
         "Stops a day",
         1,
         30,
         first.stops_a_day,
         help="At most this many besides the start. The hours may allow fewer.",
-        **widgets.held("tour_stops", first.stops_a_day),
+        **live.held("tour_stops", first.stops_a_day),
     )
-    return replace(first, mode=mode, hours=hours, days=days, stops_a_day=stops)
+    return replace(first, mode=mode)
 
 
-def choose_films() -> float:
+def choose_films() -> None:
     """The balance of liked against recommended films."""
-    label = st.select_slider(
+    st.select_slider(
         "Films",
         list(_RECOMMENDED_SHARES),
         "Both",
         help="Favour the films that you like, or the new ones recommended to you.",
-        **widgets.held("tour_films", "Both"),
+        **live.held("tour_films", "Both"),
     )
-    return _RECOMMENDED_SHARES[str(label)]
 
 
-def choose_stops(area: Area, options: TourOptions, share: float) -> tuple[TourOptions, Wishes]:
+def as_slid(options: TourOptions, wishes: Wishes) -> tuple[TourOptions, Wishes]:
+    """The same, with what the sliders say now."""
+    chosen = st.session_state
+    time = {"hours": chosen["tour_hours"], "days": chosen["tour_days"]}
+    return (
+        replace(options, stops_a_day=chosen["tour_stops"], **time),
+        replace(wishes, recommended_share=_RECOMMENDED_SHARES[chosen["tour_films"]]),
+    )
+
+
+def choose_stops(area: Area, options: TourOptions) -> tuple[TourOptions, Wishes]:
     """The start, the finish, and the stops to keep in or out."""
     st.caption("You can also click a pin, or any spot on the map.")
     names = sorted(stop.name for stop in area.stops)
@@ -177,7 +192,7 @@ def choose_stops(area: Area, options: TourOptions, share: float) -> tuple[TourOp
     end = None if finish in (_BACK, _LAST) else finish
     return (
         replace(options, round_trip=finish != _LAST, onward=onward, leave_at=leave_at),
-        Wishes(start, end, tuple(must_see), tuple(never), share, other_films),
+        Wishes(start, end, tuple(must_see), tuple(never), other_films=other_films),
     )
 
 

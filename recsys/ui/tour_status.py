@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 import streamlit as st
+from markupsafe import Markup
 
 from recsys import streets
+from recsys.charts.markup import html
 from recsys.tours import Proof, Tour, choice_proof, order_proof, wording
-from recsys.ui.text import plain
+from recsys.ui import panel
 
 _POLL_S = 0.5
 # Proofs wait for a pause, so that they do not compete with a slider that is still moving.
@@ -70,42 +72,44 @@ def proofs(tour: Tour) -> list[Proof]:
     return [proof for prover in _PROVERS if (proof := prover.done.get(tour))]
 
 
-def draw(tour: Tour, streets_version: Hashable) -> None:
-    """Badges that keep themselves up to date, and redraw the page when streets arrive."""
-    waiting = tour.travel.pending or is_proving(tour)
-    with st.container(width="content"):
-        badges = st.fragment(_badges, run_every=_POLL_S if waiting else None)
-        badges(tour, streets_version, waiting)
+def draw(tour: Tour, streets_version: Hashable, *, proofs_shown_elsewhere: bool) -> None:
+    """The tour in a line, with badges that keep themselves up to date.
+
+    The page is drawn again when streets arrive, and if need be when the proofs end.
+    """
+    must_redraw = proofs_shown_elsewhere and is_proving(tour)
+    st.fragment(_line)(tour, streets_version, must_redraw)
 
 
-def _badges(tour: Tour, streets_version: Hashable, waiting: bool) -> None:
-    if tour.travel.pending:
-        if streets.version() != streets_version:
-            st.rerun()
-    elif waiting and not is_proving(tour):
-        # Only a run of the whole page stops the timer.
-        st.rerun()
+def _line(tour: Tour, streets_version: Hashable, redraw_when_proved: bool) -> None:
     _ask_for_proofs(tour)
+    proving = is_proving(tour)
+    has_new_streets = tour.travel.pending and streets.version() != streets_version
+    if has_new_streets or (redraw_when_proved and not proving):
+        st.rerun()
+    badges = [_basis_badge(tour)]
+    for proof in proofs(tour):
+        look = ("verified", "green") if proof.optimal else ("data_thresholding", "gray")
+        badges.append(_badge(proof.label, *look, proof.claim))
+    if proving:
+        badges.append(_badge("Proving…", "hourglass_top", "gray", "Checking for a better tour."))
+    panel.draw(
+        "status of the tour",
+        html(t'<p class="status"><b>{wording.summary(tour)}</b> {badges}</p>'),
+        rerun_every_s=_POLL_S if proving or tour.travel.pending else 0,
+    )
 
-    with st.container(horizontal=True, gap="xsmall", width="content"):
-        _basis_badge(tour)
-        for proof in proofs(tour):
-            st.badge(
-                proof.label,
-                icon=":material/verified:" if proof.optimal else ":material/data_thresholding:",
-                color="green" if proof.optimal else "gray",
-                help=plain(proof.claim),
-            )
-        if is_proving(tour):
-            st.badge("Proving…", icon=":material/hourglass_top:", color="gray")
 
-
-def _basis_badge(tour: Tour) -> None:
-    why = plain(wording.basis(tour))
+def _basis_badge(tour: Tour) -> Markup:
+    why = wording.basis(tour)
     if tour.travel.pending:
-        st.badge("Estimate, streets on their way", icon=":material/sync:", color="orange", help=why)
-    elif tour.estimated_legs:
+        return _badge("Estimate, streets on their way", "sync", "orange", why)
+    if tour.estimated_legs:
         label = "Partly an estimate" if tour.on_streets else "Straight-line estimate"
-        st.badge(label, icon=":material/straighten:", color="orange", help=why)
-    else:
-        st.badge("Real streets", icon=":material/add_road:", color="blue", help=why)
+        return _badge(label, "straighten", "orange", why)
+    return _badge("Real streets", "add_road", "blue", why)
+
+
+def _badge(label: str, icon: str, colour: str, tip: str) -> Markup:
+    mark = panel.icon(icon)
+    return html(t'<span class="badge {colour}" tabindex="0" data-tip="{tip}">{mark}{label}</span>')

@@ -32,7 +32,7 @@ class VisitorCookie:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or not _is_visit(request := Request(scope)):
+        if scope["type"] != "http" or not is_visit(request := Request(scope)):
             await self._app(scope, receive, send)
             return
         carrier = Response()
@@ -56,7 +56,7 @@ class VisitorCookie:
         await self._app(scope, receive, send_with_cookie)
 
 
-def _is_visit(request: Request) -> bool:
+def is_visit(request: Request) -> bool:
     """Only a page opened in a tab: a form or frame on another site comes without the cookie."""
     return (
         request.method == "GET"

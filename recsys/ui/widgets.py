@@ -14,6 +14,8 @@ from recsys.ui.text import plain
 
 Prefix = str | tuple[str, ...]
 
+_HELD = "controls on the page"
+
 
 def heading(title: str, question: str, resets: Prefix | Callable[[], None]) -> None:
     """A page's title, the question that it answers, and its Reset button.
@@ -38,7 +40,18 @@ def held(key: str, default: Any) -> dict[str, Any]:
     Give the widget the same default: ``st.slider("k", 1, 99, 30, **held("nb_k", 30))``.
     """
     st.session_state.setdefault("defaults", {})[key] = default
+    st.session_state[_HELD].add(key)
     return {"key": key, "bind": "query-params"}
+
+
+def forget_held() -> None:
+    """Begin a page with no controls."""
+    st.session_state[_HELD] = set()
+
+
+def held_values() -> dict[str, object]:
+    """The value of each control that this page holds, by key."""
+    return {key: st.session_state.get(key) for key in st.session_state[_HELD]}
 
 
 def reset(prefix: Prefix) -> None:

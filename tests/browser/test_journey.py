@@ -32,7 +32,7 @@ def walk_to_the_tour(page):
     expect(page.locator(".rr-film")).to_have_count(12)
     expect(page.locator(".rr-film").first).to_contain_text("Because you liked")
     go(page, "Neighbours")
-    expect(page.locator(".js-plotly-plot")).to_have_count(2)
+    expect(page.locator(".plot")).to_have_count(2)
     go(page, "Rules")
     expect(page.get_by_text(re.compile("people who liked")).first).to_be_visible()
     go(page, "Tour")

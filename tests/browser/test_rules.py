@@ -17,7 +17,7 @@ def listed(page):
 
 
 def drag_over_the_top_half(page):
-    plot = page.locator(".js-plotly-plot .nsewdrag").first
+    plot = page.locator(".boxes .frame")
     plot.scroll_into_view_if_needed()
     area = plot.bounding_box()
     page.mouse.move(area["x"] + 3, area["y"] + 3)
@@ -33,7 +33,7 @@ def test_page_select_download_and_follow_a_film(browser, small_folder):
         page.goto(f"{url}/rules")
         first = page.locator(".rr-rule summary").first
         expect(first).to_be_in_viewport()
-        expect(page.locator(".scatterlayer .point").first).to_be_visible()
+        expect(page.locator(".frame circle").first).to_be_visible()
         settle(page)
         everything, opening = listed(page), first.text_content()
 
@@ -56,10 +56,15 @@ def test_page_select_download_and_follow_a_film(browser, small_folder):
         expect(first).to_have_text(opening)
 
         page.get_by_text("Network", exact=True).click()
-        expect(page.locator(".scatterlayer .textpoint").first).to_be_visible()
+        film = page.locator(".ring").get_by_role("button").first
+        expect(film).to_be_visible()
         settle(page)
-        page.locator(".scatterlayer .trace").last.locator(".point").first.click(force=True)
+        label = film.get_attribute("aria-label")
+        film.locator("circle").hover()
+        expect(page.locator(".tip:visible")).to_have_text(label)
+        film.press("Enter")
         expect(page).to_have_url(re.compile("rl_films="))
+        expect(page.get_by_test_id("stMultiSelect").first).to_contain_text(label)
         settle(page)
         assert 0 < listed(page) < everything
         assert page.refused == []

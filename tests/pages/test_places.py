@@ -4,7 +4,7 @@ from recsys.charts import place_map
 from recsys.places import load_atlas
 from recsys.places.importing import list_place_sources
 from recsys.ui import place_sources
-from tests.support.pages import press, words
+from tests.support.pages import choose, panels, press, words
 from tests.support.places import add
 
 GODFATHER = "The Godfather (1972)"
@@ -12,7 +12,12 @@ GODFATHER = "The Godfather (1972)"
 
 def text_of(app):
     """All that the page says, without Markdown's escapes."""
-    return words([*app.markdown, *app.caption, *app.info, *app.success, *app.error])
+    native = words([*app.markdown, *app.caption, *app.info, *app.success, *app.error])
+    return f"{native} {panels(app).get_text(' ')}"
+
+
+def click_first(app, key):
+    return choose(app, key, panels(app, key).button["data-choice"])
 
 
 def rerun(element):
@@ -25,16 +30,23 @@ def test_from_the_best_area_to_a_liked_place(open_page):
     app = open_page("places", user="3")
     assert "of your films" in text_of(app)
     best = app.selectbox("places_area").options[0]
-    assert best in app.button("area 1").label.replace("\\", "")
-    rerun(app.button("area 1").click())
+    assert panels(app, "best areas").button.text == f"1. {best}"
+    click_first(app, "best areas")
     assert app.selectbox("places_area").value == best
-    rerun(app.button("place 0").click())
+    click_first(app, "places listed")
     assert "Source: model-compiled" in text_of(app)
     assert rerun(app.button("like the place").click()).button("like the place").label == "Liked"
     assert rerun(app.button("like the place").click()).button("like the place").label == "Like"
     press(app, "Reset")
     assert app.selectbox("places_area").value is None
     assert app.selectbox("places_place").value is None
+
+
+def test_an_area_leads_to_its_tour(open_page):
+    app = open_page("places", user="3")
+    second = app.selectbox("places_area").options[1]
+    choose(app, "best areas", panels(app).select("button.link")[1]["data-choice"])
+    assert (words(app.title), app.selectbox("tour_area").value) == ("Tour", second)
 
 
 def test_a_film_card_leads_to_its_places(open_page, small):
@@ -66,7 +78,7 @@ def test_a_map_with_too_many_places_says_so(open_page, monkeypatch):
     monkeypatch.setattr(place_map, "MOST_PINS", 5)
     app = open_page("places", user="3")
     assert "places, counted by area" in text_of(app)
-    assert "The first 5 of" in text_of(rerun(app.button("area 1").click()))
+    assert "The first 5 of" in text_of(click_first(app, "best areas"))
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from recsys.ui.navigation import PAGES
-from tests.support.pages import words
+from tests.support.pages import sent_to, words
 
 TEXTS = ["", "star", "<b>`${x}` {{x}} \\ *", "=1+1", "0", "91, 181", "x" * 90]
 CHOICES = ("selectbox", "radio", "select_slider", "multiselect", "button_group")
@@ -15,7 +15,7 @@ OTHERS = ("slider", "toggle", "checkbox", "text_input", "button")
 def controls(app):
     found = [widget for kind in CHOICES + OTHERS for widget in app.main.get(kind)]
     # Training starts a process of its own, and has tests of its own.
-    return [w for w in found if not w.disabled and not w.label.startswith("Train")]
+    return [w for w in found if not w.disabled and not w.label.startswith("Train ")]
 
 
 def work(app, widget, rng):
@@ -45,6 +45,25 @@ def work(app, widget, rng):
     else:
         state.bool_value = not widget.value
     app._run(states)
+
+
+def shown(app):
+    """What a page shows, but for the tour's badges, which change by themselves."""
+    drawn = [data for name in ("cards", "itinerary", "panel") for data in sent_to(app, name)]
+    texts = words([*app.main.markdown, *app.main.caption, *app.main.info, *app.main.warning])
+    return texts, [data for data in drawn if 'class="status"' not in data.get("html", "")]
+
+
+@pytest.mark.parametrize("name", ["recommendations", "neighbours", "rules", "places", "tour"])
+def test_a_slider_leaves_the_page_as_a_whole_run_would(open_page, name):
+    app, rng = open_page(name), random.Random(2)
+    for key in [slider.key for slider in [*app.main.slider, *app.main.select_slider]]:
+        work(app, next(widget for widget in controls(app) if widget.key == key), rng)
+        after_the_slider = shown(app)
+        assert not app.exception
+        assert after_the_slider == shown(app.run()), key
+    downloads = [m.delta for m in app._last_run_msgs if m.delta.new_element.download_button.id]
+    assert all(delta.fragment_id for delta in downloads), "its file would not outlast a slider"
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,18 @@
-import html
-import json
 import re
 from io import StringIO
 
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 
 from recsys import Viewer, mine_rules
 from recsys.charts import rules as charts
 from recsys.rules import apriori
-from recsys.rules.browse import Span, firing_for, without_redundant
+from recsys.rules.browse import firing_for, without_redundant
 from recsys.rules.overview import Overview
 from recsys.ui import rule_list
 from tests.support.movielens import AWKWARD_TITLES, dataset_of
+from tests.support.pages import choose, panels
 
 EXACT = {"rl_in_users": "true", "rl_count": "12", "rl_train": "200"}
 
@@ -26,9 +26,9 @@ def rules(small):
 def sentences(app):
     assert not app.exception
     assert not app.error
-    page = "".join(element.proto.body for element in app.get("html"))
-    found = re.findall(r"<span>(Of .*?)<small>", page)
-    return [html.unescape(re.sub("</?b>", "", sentence)) for sentence in found]
+    return [
+        note.parent.text.removesuffix(note.text) for note in panels(app).select("summary small")
+    ]
 
 
 def listed(app):
@@ -50,7 +50,7 @@ def said(rules):
 def test_it_opens_on_sentences_and_one_picture(open_page):
     app = open_page("rules")
     assert len(sentences(app)) == 5
-    assert len(app.get("plotly_chart")) == 1
+    assert len(panels(app).select(".plot")) == 1
 
 
 def test_a_link_restores_the_controls_and_the_order(open_page, rules):
@@ -60,6 +60,22 @@ def test_a_link_restores_the_controls_and_the_order(open_page, rules):
     assert sentences(app) == said(by_lift[:5])
     app.toggle("rl_rising").set_value(True).run()
     assert sentences(app) == said(rules.sorted_by("lift", ascending=True)[:5])
+
+
+def test_a_slider_leads_back_to_the_first_page(open_page, rules):
+    app = open_page("rules", rl_order="Lift", **EXACT)
+    app.get("pagination")[0].set_value(2).run()
+    by_lift = rules.sorted_by("lift")
+    assert sentences(app) == said(by_lift[5:10])
+    app.slider("rl_confidence").set_value(60).run()
+    assert sentences(app) == said(by_lift.where(lambda rules: rules.confidence >= 0.6)[:5])
+
+
+def test_a_click_on_a_film_lists_its_rules(open_page):
+    app = open_page("rules", rl_view="Network")
+    film = panels(app).select_one("g[data-choice]")
+    choose(app, "rule network", film["data-choice"])
+    assert app.multiselect("rl_films").value == [film["aria-label"]]
 
 
 def test_support_keeps_its_meaning_in_the_other_unit(open_page):
@@ -75,8 +91,8 @@ def test_support_keeps_its_meaning_in_the_other_unit(open_page):
 )
 def test_each_picture_is_drawn_alone_with_a_caption(open_page, view, caption):
     app = open_page("rules", rl_view=view)
-    assert len(app.get("plotly_chart")) == 1
-    assert any(caption in line.value for line in app.caption)
+    assert len(panels(app).select(".plot")) == 1
+    assert caption in panels(app).select_one(".caption").text
 
 
 def test_the_table_has_a_page_of_every_measure(open_page, rules):
@@ -100,8 +116,8 @@ def test_rules_that_fire_follow_the_viewer(open_page, small, rules):
 @pytest.mark.slow
 def test_a_selection_filters_the_list_until_reset(open_page, rules):
     app = open_page("rules", **EXACT)
-    app.session_state["rl_box"] = (Span("support", 0.01, 1), Span("confidence", 0.8, 1))
-    assert listed(app.run()) == (rules.confidence >= 0.8).sum()
+    choose(app, "rules by confidence", {"x": [0, -2], "y": [0.8, 1]})
+    assert listed(app) == (rules.confidence >= 0.8).sum()
     next(button for button in app.button if button.label == "Reset").click().run()
     assert listed(app) == listed(open_page("rules"))
 
@@ -140,7 +156,7 @@ def test_the_tutorial_preset_shows_its_one_rule(open_page, real_data, monkeypatc
     assert sentences(app) == [
         "Of 59 people who liked The Empire Strikes Back, 54 also liked Star Wars."
     ]
-    assert any("Among unseen users: 94%" in element.proto.body for element in app.get("html"))
+    assert "Among unseen users: 94%" in panels(app).text
 
 
 def test_titles_stay_text_in_pictures_and_the_download():
@@ -153,9 +169,9 @@ def test_titles_stay_text_in_pictures_and_the_download():
         charts.train_and_test(found.check, ()),
         charts.film_network(found.network),
     ):
-        drawn = json.dumps(json.loads(figure.to_json())["data"])
-        assert "&lt;b&gt;" in drawn
-        assert "<b>`" not in drawn
+        drawn = BeautifulSoup(figure, "html.parser")
+        assert not drawn.b
+        assert any(dataset.names[0] in mark["data-tip"] for mark in drawn.select("[data-tip]"))
     assert f"'{titles[1]}" in pd.read_csv(StringIO(rule_list.as_csv(rules)))["premise_titles"].array
 
 

@@ -1,4 +1,3 @@
-import json
 import random
 import threading
 import time
@@ -10,6 +9,7 @@ from recsys.datasets import load_dataset
 from recsys.tours import Proof
 from recsys.ui import tour_cache, tour_status
 from recsys.viewers import Viewer
+from tests.support.pages import panels, sent_to
 from tests.support.server import Reply, loopback
 from tests.support.tours import AWKWARD, CORNERS, TOWN, import_places, town
 
@@ -33,8 +33,8 @@ def stored_streets(tmp_path):
 
 def days(app):
     """The itinerary, as it is sent to the browser."""
-    [component] = app.main.get("bidi_component")
-    return [day["visits"] for day in json.loads(component.proto.json)["days"]]
+    [itinerary] = sent_to(app, "itinerary")
+    return [day["visits"] for day in itinerary["days"]]
 
 
 def sights(app):
@@ -42,9 +42,8 @@ def sights(app):
 
 
 def words(app):
-    return " ".join(part.value for part in [*app.main.markdown, *app.main.caption]).replace(
-        "\\", ""
-    )
+    native = " ".join(part.value for part in [*app.main.markdown, *app.main.caption])
+    return native.replace("\\", "") + panels(app).get_text(" ")
 
 
 def until(app, text):

@@ -25,7 +25,7 @@ def pins_of(layers):
 
 def test_text_reaches_the_browser_unchanged_and_is_never_markup():
     name = "</script><b>`${x}` {{x}} {% y %} \\ O'Hara map_0123456789abcdef"
-    layer = maps.pins(pd.DataFrame([{"lat": 1, "lon": 2, "name": name, "colour": "red"}]))
+    layer = maps.pins([{"lat": 1, "lon": 2, "name": name, "colour": "red"}])
     assert not re.search(r"[<{_]", layer.argument)
     assert pins_of([layer])["name"].item() == name
 

@@ -1,14 +1,42 @@
 """Reading and driving a page under AppTest."""
 
 import json
+from functools import cache
 from pathlib import Path
 
+from bs4 import BeautifulSoup
+
 from recsys import settings
+
+
+@cache
+def _allow_fragments_by_key():
+    """A browser keeps the page when a callback narrows a rerun to a fragment. AppTest drops it."""
+    from streamlit.runtime.scriptrunner import ScriptRunnerEvent
+    from streamlit.testing.v1 import app_test
+
+    from recsys.ui import live
+
+    class Runner(app_test.LocalScriptRunner):
+        def __init__(self, *arguments, **options):
+            super().__init__(*arguments, **options)
+            queue, page = self.forward_msg_queue, list(self.forward_msgs())
+
+            def restore(sender, event, **_):
+                cut_short = event is ScriptRunnerEvent.SCRIPT_STOPPED_FOR_RERUN
+                if cut_short and not any(message.HasField("delta") for message in queue._queue):
+                    queue._queue = list(page)
+
+            self.on_event.connect(restore, weak=False)
+
+    app_test.LocalScriptRunner = Runner
+    live._SENDING_S = 0
 
 
 def open_page(name, **query):
     from streamlit.testing.v1 import AppTest
 
+    _allow_fragments_by_key()
     app = AppTest.from_file(str(Path(__file__).parent / "dashboard_entry.py"), default_timeout=300)
     app.query_params.update(query)
     app.run()
@@ -20,11 +48,39 @@ def open_page(name, **query):
     return app
 
 
+def _components(app, name, key):
+    found = [element.proto for element in app.get("bidi_component")]
+    return [proto for proto in found if proto.component_name == name and proto.id.endswith(key)]
+
+
+def sent_to(app, name, key=""):
+    """The data of each of our own components with this name, or of the one with this key."""
+    return [json.loads(proto.json) for proto in _components(app, name, key)]
+
+
 def cards(app, key=""):
     """The film cards on a page, or in its list with this key."""
-    lists = [element.proto for element in app.get("bidi_component")]
-    wanted = [p for p in lists if p.component_name == "cards" and p.id.endswith(key)]
-    return [card for proto in wanted for card in json.loads(proto.json)["cards"]]
+    return [card for data in sent_to(app, "cards", key) for card in data["cards"]]
+
+
+def panels(app, key=""):
+    """The parsed markup of a page's panels, or of the one with this key."""
+    markup = " ".join(data["html"] for data in sent_to(app, "panel", key))
+    return BeautifulSoup(markup, "html.parser")
+
+
+def choose(app, key, choice):
+    """Send a panel's choice as a browser does, to the fragment that drew the panel."""
+    from streamlit.components.v2.bidi_component.main import _make_trigger_id
+
+    (panel,) = _components(app, "panel", key)
+    deltas = (message.delta for message in app._last_run_msgs)
+    drawn = next(delta for delta in deltas if delta.new_element.bidi_component.id == panel.id)
+    states = app._tree.get_widget_states()
+    event = json.dumps([{"event": "chosen", "value": {"choice": choice}}])
+    states.widgets.add(id=_make_trigger_id(panel.id, "events"), json_trigger_value=event)
+    assert not app._run(states, fragment_id=drawn.fragment_id).exception
+    return app
 
 
 def names(app, key=""):

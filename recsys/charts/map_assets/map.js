@@ -3,6 +3,7 @@
 const Reelroute = (() => {
   const TILE_PATIENCE_MS = 5000;
   const ARROW_GAP_PX = 110;
+  const NAME_GAP_PX = 2;
   const FIT = { padding: [44, 44], maxZoom: 16, animate: false };
 
   function element(tag, className, text = "") {
@@ -128,7 +129,7 @@ const Reelroute = (() => {
 
   // Runs `action` now and after every pan or zoom.
   function onEachView(action) {
-    const run = ({ target }) => setTimeout(() => action(target));
+    const run = ({ target }) => queueMicrotask(() => action(target));
     return effect((map) => run({ target: map.on("moveend", run) }), (map) => map.off("moveend", run));
   }
 
@@ -200,6 +201,15 @@ const Reelroute = (() => {
     },
   });
 
+  // Leaflet's 3D transform gives each marker a layer of its own, which slows every frame of the page.
+  L.Marker.addInitHook(function () {
+    const place = this._setPos;
+    this._setPos = (point) => {
+      place.call(this, point);
+      if (this._icon) this._icon.style.transform = `translate(${point.x}px, ${point.y}px)`;
+    };
+  });
+
   function marker(pin, named) {
     const size = pin.badge ? 26 : 18;
     const icon = pin.ring ? ring([pin]) : new PinIcon({ pin, named, className: "", iconSize: [size, size] });
@@ -249,22 +259,35 @@ const Reelroute = (() => {
   }
 
   // Each name takes the first side of its pin that is free, or else waits for a closer zoom.
+  // All is measured before anything moves, since each move would make the browser lay out again.
   function placeNames(map) {
-    const boxes = (selector) => [...map.getContainer().querySelectorAll(selector)];
+    const find = (selector) => [...map.getContainer().querySelectorAll(selector)];
     const frame = map.getContainer().getBoundingClientRect();
-    const taken = boxes(".rr-pin:not(.rr-dot), .rr-cluster, .leaflet-control, .rr-dot:has(.rr-name)")
+    const taken = find(".rr-pin:not(.rr-dot), .rr-cluster, .leaflet-control, .rr-dot:has(.rr-name)")
       .map((node) => node.getBoundingClientRect());
     const free = (a) =>
       a.left >= frame.left && a.right <= frame.right &&
       taken.every((b) => a.right < b.left || b.right < a.left || a.bottom < b.top || b.bottom < a.top);
-    for (const name of boxes(".rr-name")) {
-      const fits = ["right", "left", "above", "below"].some((side) => {
-        name.dataset.side = side;
-        return free(name.getBoundingClientRect());
-      });
-      if (fits) taken.push(name.getBoundingClientRect());
-      else name.dataset.side = "none";
+    const names = find(".rr-name").map((name) => [name, sidesOf(name)]);
+    for (const [name, sides] of names) {
+      const side = Object.keys(sides).find((side) => free(sides[side]));
+      if (side) taken.push(sides[side]);
+      name.dataset.side = side ?? "none";
     }
+  }
+
+  // Where map.css would put a name on each side of its pin.
+  function sidesOf(name) {
+    const { width, height } = name.getBoundingClientRect();
+    const pin = name.parentElement.getBoundingClientRect();
+    const [centred, level] = [pin.left + (pin.width - width) / 2, pin.top + (pin.height - height) / 2];
+    const at = (left, top) => new DOMRect(left, top, width, height);
+    return {
+      right: at(pin.right + NAME_GAP_PX, level),
+      left: at(pin.left - NAME_GAP_PX - width, level),
+      above: at(centred, pin.top - NAME_GAP_PX - height),
+      below: at(centred, pin.bottom + NAME_GAP_PX),
+    };
   }
 
   // A rerun that nobody asked for, as when a proof ends, must not close a popup with buttons.

@@ -23,6 +23,7 @@ from recsys.wording import counted
 _RATINGS = {"like": LIKED, "dislike": DISLIKED}
 _DONE = {"like": "Liked", "dislike": "Disliked", "seen": "Marked as seen:"}
 _PLACES_OF = "show_places_of"
+_TOAST = "what the last card did"
 _KEPT_VIEWERS = 32
 
 
@@ -43,7 +44,7 @@ def _carry_out(choice: Mapping[str, Any]) -> None:
     edited = viewer.hide(film_id) if rating is None else viewer.rate(film_id, rating)
     state.set_viewer(edited)
     if state.current_viewer() == edited:
-        st.toast(f"{_DONE[action]} {plain(name)}", duration=2)
+        st.session_state[_TOAST] = f"{_DONE[action]} {plain(name)}"
 
 
 def _expected(dataset: Dataset, viewer: Viewer) -> Estimate | None:
@@ -72,28 +73,31 @@ def _forecasts(dataset: Dataset, picks: Picks) -> list[str]:
 def draw(dataset: Dataset, picks: Picks, key: str) -> None:
     """A card for each film, in as many columns as fit."""
     place_counts = load_atlas(dataset).place_counts
-    films = dataset.films.iloc[picks.films].itertuples()
+    # Reading a few rows of a DataFrame takes longer than finding them did.
+    columns = dataset.derived(
+        "card columns", lambda: dataset.films[["year", "genres", "imdb_id"]].to_numpy(object)
+    )
     cards = []
     for film, reason, forecast in zip(
-        films, picks.reasons, _forecasts(dataset, picks), strict=True
+        picks.films, picks.reasons, _forecasts(dataset, picks), strict=True
     ):
-        facts = [
-            "" if pd.isna(film.year) else str(film.year),
-            ", ".join(film.genres.split("|")[:3]),
-        ]
-        places = place_counts.get(film.film_id)
+        film_id, (year, genres, imdb_id) = int(dataset.film_ids[film]), columns[film]
+        facts = ["" if pd.isna(year) else str(year), ", ".join(genres.split("|")[:3])]
+        places = place_counts.get(film_id)
         cards.append(
             {
-                "film": int(film.film_id),
-                "name": film.name,
+                "film": film_id,
+                "name": dataset.names[film],
                 "facts": " · ".join(filter(None, facts)),
-                "link": _link(film.label, film.imdb_id),
+                "link": _link(dataset.labels[film], imdb_id),
                 "reason": reason,
                 "forecast": forecast,
                 "places": counted(places, "place") if places else "",
             }
         )
     components.mount(__name__, "cards", f"cards_{key}", {"cards": cards}, _carry_out)
+    if done := st.session_state.pop(_TOAST, None):
+        st.toast(done, duration=2)
     if (film_id := st.session_state.pop(_PLACES_OF, None)) is not None:
         _show_places_of(dataset, film_id)
 
