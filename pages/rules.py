@@ -26,12 +26,12 @@ with filters:
 rule_controls.report_unknown(dataset, wanted)
 
 
+@st.spinner("Mining and sorting the rules…", show_time=True)
 def draw_rules() -> None:
     request = rule_controls.chosen_request(dataset)
     search = replace(wanted, like_above=request.like_above)
     try:
-        with st.spinner("Mining and sorting the rules…", show_time=True):
-            found = recent.find(dataset, request, search)
+        found = recent.find(dataset, request, search)
     except TooManyRulesError as error:
         rule_controls.refusal(error, request)
         return
@@ -54,7 +54,7 @@ def draw_rules() -> None:
         return
     with left:
         rule_list.sentences(found.rules, search.order, (request, search))
-    with right, st.spinner("Drawing…"):
+    with right:
         rule_pictures.PICTURES[view](dataset, request, search)
 
 

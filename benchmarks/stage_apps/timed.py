@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from app import main
+from recsys.charts import map_assets
 from recsys.ui import server
 
 ENDS = {ForwardMsg.FINISHED_SUCCESSFULLY, ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY}
@@ -40,4 +41,6 @@ def timing(inner: ASGIApp) -> ASGIApp:
     return timed
 
 
+# As the server does while it warms up.
+map_assets.towns()
 app = st.App(main, routes=server.routes(), middleware=[*server.middleware(), Middleware(timing)])

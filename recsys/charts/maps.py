@@ -39,7 +39,23 @@ def _expression(data: object) -> str:
     return f"JSON.parse({quoted})"
 
 
-class Layer(folium.MacroElement):
+class _Unrendered:
+    def render(self, **kwargs: Any) -> Any:
+        """Do nothing: streamlit-folium runs the templates, and Folium would compile their output.
+
+        A map would also bring a style sheet of its own, with fonts from the network.
+        """
+
+
+class _Map(_Unrendered, folium.Map):
+    pass
+
+
+class _Group(_Unrendered, folium.FeatureGroup):
+    pass
+
+
+class Layer(_Unrendered, folium.MacroElement):
     """A call to one of the layer functions of ``map.js``, and any `files` that it will fetch."""
 
     _template = Template(
@@ -54,10 +70,6 @@ class Layer(folium.MacroElement):
         self.argument = _expression(data)
         self.files = files or {}
 
-    def render(self, **kwargs: object) -> str:
-        """Do nothing: streamlit-folium runs the template, and Folium would compile its output."""
-        return ""
-
 
 class _Start(Layer):
     _template = Template(
@@ -69,9 +81,7 @@ class _Start(Layer):
 
 def base_map(*, reports_clicks: bool = False) -> folium.Map:
     """An empty map with a scale, on tiles or else on a plain background that says why."""
-    base = folium.Map(
-        location=(30, 0), zoom_start=2, tiles=None, minZoom=0, maxZoom=19, zoomSnap=0.25
-    )
+    base = _Map(location=(30, 0), zoom_start=2, tiles=None, minZoom=0, maxZoom=19, zoomSnap=0.25)
     base.default_js = [("reelroute", map_assets.address())]
     base.default_css = []
     provider = html.escape(os.environ.get("REELROUTE_TILES_CREDIT", ""))
@@ -81,6 +91,14 @@ def base_map(*, reports_clicks: bool = False) -> folium.Map:
     }
     base.add_child(_Start("start", {"tiles": tiles, "reportsClicks": reports_clicks}))
     return base
+
+
+def group(layers: Iterable[Layer]) -> folium.FeatureGroup:
+    """Layers that go on a map, and come off it, together."""
+    together = _Group()
+    for layer in layers:
+        together.add_child(layer)
+    return together
 
 
 def view(bounds: Bounds, subject: str) -> Layer:

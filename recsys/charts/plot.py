@@ -4,18 +4,20 @@ Positions are percentages of the frame, so the browser fits a plot to any width 
 ``recsys/ui/panel`` gives the classes their looks, and shows the tips.
 """
 
+import json
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from markupsafe import Markup, escape
+from markupsafe import Markup
 from numpy.typing import ArrayLike
 
 from recsys.arrays import Floats
 from recsys.charts import theme
 from recsys.charts.markup import html, joined
 
-_SHADES = 32
+_SHADES = 24
 
 
 @dataclass(frozen=True)
@@ -49,17 +51,14 @@ class Plot:
         self, x: ArrayLike, y: ArrayLike, radii: ArrayLike, colours: ArrayLike, tips: Sequence[str]
     ) -> Markup:
         """A dot for each point, with a tip in plain text."""
-        styles = [np.broadcast_to(style, len(tips)).tolist() for style in (radii, colours)]
-        # Hundreds at a time, which is too many for `html`. Only the tips are not our own.
-        return Markup(
-            "".join(
-                f'<circle cx="{left}%" cy="{top}%" r="{radius:.1f}" fill="{colour}" '
-                f'data-tip="{escape(tip)}"/>'
-                for (left, top), radius, colour, tip in zip(
-                    self.spots(x, y), *styles, tips, strict=True
-                )
-            )
-        )
+        spots, steps = self.spots(x, y), defaultdict(list)
+        styles = (np.broadcast_to(style, len(tips)).tolist() for style in (colours, radii))
+        # An element for each of hundreds of dots is slow, so those of one style share a path.
+        for (left, top), colour, radius in zip(spots, *styles, strict=True):
+            steps[colour, round(2 * radius)].append(f"M{left},{top}h0")
+        paths = [_path("".join(moves), *style) for style, moves in steps.items()]
+        listed = json.dumps([spots, tips], separators=(",", ":"), ensure_ascii=False)
+        return _stretched(html(t'{paths}<metadata class="dots">{listed}</metadata>'))
 
     def lines(self, paths: ArrayLike, colour: str, width: float, dashes: str = "0") -> Markup:
         """A line through each of some equally long paths of (x, y) points."""
@@ -67,17 +66,15 @@ class Plot:
         moves = np.resize(["M"] + [" "] * (points.shape[1] - 1), points.size // 2).tolist()
         spots = self.spots(*points.reshape(-1, 2).T)
         steps = "".join(f"{move}{x},{y}" for move, (x, y) in zip(moves, spots, strict=True))
-        return html(
-            t'<svg viewBox="0 0 100 100" preserveAspectRatio="none"><path class="line" d="{steps}" '
-            t'stroke="{colour}" stroke-width="{width}" stroke-dasharray="{dashes}"/></svg>'
-        )
+        return _stretched(_path(steps, colour, width, dashes))
 
     def arrowhead(self, before: ArrayLike, tip_at: ArrayLike, colour: str, tip: str) -> Markup:
         """An arrowhead that points away from the point `before` it."""
         (x1, y1), (x2, y2) = self.spots(*np.transpose([before, tip_at]))
         return html(
             t'<line x1="{x1}%" y1="{y1}%" x2="{x2}%" y2="{y2}%" stroke="{colour}" '
-            t'marker-end="url(#arrow)"/><circle cx="{x2}%" cy="{y2}%" data-tip="{tip}"/>'
+            t'marker-end="url(#arrow)"/><circle cx="{x2}%" cy="{y2}%" r="9" opacity="0" '
+            t'data-tip="{tip}"/>'
         )
 
     def box(self, x: ArrayLike, y: ArrayLike, colour: str, tip: str = "") -> Markup:
@@ -125,6 +122,18 @@ _ARROW = Markup(
     '<marker id="arrow" overflow="visible" orient="auto" markerUnits="userSpaceOnUse">'
     '<path d="M3 0-8 4.5V-4.5z" fill="context-stroke"/></marker>'
 )
+
+
+def _path(steps: str, colour: str, width: float, dashes: str = "0") -> Markup:
+    return html(
+        t'<path class="line" d="{steps}" stroke="{colour}" stroke-width="{width}" '
+        t'stroke-dasharray="{dashes}"/>'
+    )
+
+
+def _stretched(content: Markup) -> Markup:
+    """Paths in percentages of the frame. Their strokes keep their width."""
+    return html(t'<svg viewBox="0 0 100 100" preserveAspectRatio="none">{content}</svg>')
 
 
 def _ticks(axis: Axis) -> list[tuple[float, str]]:

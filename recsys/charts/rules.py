@@ -57,7 +57,7 @@ def train_and_test(check: Check, spans: Sequence[Span]) -> Markup:
         [
             *_selection(on, spans, "confidence", "test_confidence"),
             _points(on, check.cloud, rules.confidence, rules.test_confidence, f"{BLUE}66"),
-            on.lines([np.column_stack([ends, ends])], GREY, 3, dashes="9 7"),
+            on.lines([np.column_stack([ends, ends])], GREY, 3, dashes="7 9"),
             on.lines([np.column_stack([check.train, check.test])], ACCENT, 3),
         ],
         "Rules by confidence in training and on unseen users",

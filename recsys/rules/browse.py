@@ -1,6 +1,7 @@
 """Finding the rules worth reading among very many."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ INTEREST = "interest"
 
 _VARIED_RULES = 60
 _POOL = 1500
+_INTEREST_STEPS = 10_000
 # What is left of a rule's interest for each extra film in its premise, and for each time that one
 # of its films has been shown already.
 _PER_EXTRA_FILM = 0.75
@@ -133,27 +135,31 @@ def interest(rules: Rules) -> Floats:
     a fluke nor a film that everybody likes scores well. Unseen users play no part.
     """
     gain = wilson_low(rules.count, rules.premise_count) - rules.base_rate
-    scores: Floats = gain * _PER_EXTRA_FILM ** (rules.premise_size - 1.0)
+    sizes = rules.premise_size
+    scores: Floats = gain * (_PER_EXTRA_FILM ** np.arange(-1.0, sizes.max(initial=0))).take(sizes)
     return scores
 
 
 def most_interesting_first(rules: Rules) -> Rules:
     """The rules by `interest`, with the first few pages spread over different films."""
-    rules = rules.ordered(lambda block: interest(block).round(4))
+    rules = rules.ordered(lambda block: np.rint(interest(block) * _INTEREST_STEPS).astype(np.int32))
     pool, found = rules[:_POOL], rules.itemsets
     scores = interest(pool).clip(min=1e-9)
     owners = found.owners[pool.slots]
-    columns = np.arange(found.sizes[owners].max(initial=0))
-    inside = columns < found.sizes[owners, None]
-    slots = np.where(inside, found.starts[owners, None] + columns, 0)
+    nth = np.arange(found.sizes[owners].max(initial=0))[:, None]
+    inside = nth < found.sizes[owners]
+    slots = np.where(inside, found.starts[owners] + nth, 0)
     items = np.where(inside, found.members[slots], len(found.films))
+
+    @cache
+    def discount(item: int) -> Floats:
+        return np.where((items == item).any(axis=0), _PER_REPEAT, 1.0)
 
     picks = []
     for _ in range(min(_VARIED_RULES, len(pool))):
         picks.append(best := int(scores.argmax()))
-        repeats = np.zeros(len(found.films) + 1)
-        repeats[items[best, inside[best]]] = 1
-        scores *= _PER_REPEAT ** repeats[items].sum(axis=1)
+        for item in items[inside[:, best], best].tolist():
+            scores *= discount(item)
         scores[best] = 0
     rest = np.delete(rules.slots, picks)
     return Rules(rules.mining, np.concatenate([rules.slots[picks], rest]))

@@ -110,10 +110,6 @@ class Itemsets:
         slots.resize(passed, refcheck=False)
         return slots
 
-    def films_of(self, itemset: int) -> Ints:
-        """The films of one itemset, the least liked first."""
-        return self.films[self.members[self.starts[itemset] : self.starts[itemset + 1]]]
-
     def by_size(self) -> Iterator[tuple[Ints, Ints]]:
         """For each size in turn, the itemsets' films (a row each) and their counts."""
         for size, itemsets, slots in self._spans():

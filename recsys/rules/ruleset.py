@@ -96,7 +96,10 @@ class Rules:
 
     def blocks(self) -> Iterator[Rules]:
         """These rules a part at a time, so that the measures of millions never exist at once."""
-        for first in range(0, max(len(self), 1), _RULES_AT_ONCE):
+        if len(self) <= _RULES_AT_ONCE:
+            yield self
+            return
+        for first in range(0, len(self), _RULES_AT_ONCE):
             yield self[first : first + _RULES_AT_ONCE]
 
     def where(self, test: Callable[[Rules], Flags]) -> Rules:
@@ -132,12 +135,12 @@ class Rules:
     @property
     def count(self) -> Ints:
         """Training users who like X and y."""
-        return self.itemsets.counts.take(self.itemset)
+        return self._count.copy()
 
     @property
     def premise_count(self) -> Ints:
         """Training users who like X."""
-        return self.itemsets.counts.take(self.premise)
+        return self._premise_count.copy()
 
     @property
     def support(self) -> Floats:
@@ -223,7 +226,11 @@ class Rules:
 
     def premise_films(self) -> list[list[int]]:
         """The positions of each premise's films, by rising id. Meant for a few rules."""
-        return [sorted(self.itemsets.films_of(premise).tolist()) for premise in self.premise]
+        found, premise = self.itemsets, self.premise
+        sizes = found.sizes[premise].tolist()
+        slots = found.starts[premise, None] + np.arange(max(sizes, default=0))
+        rows = found.films[found.members.take(slots, mode="clip")].tolist()
+        return [sorted(row[:size]) for row, size in zip(rows, sizes, strict=True)]
 
     def table(self) -> pd.DataFrame:
         """A row a rule: film ids, titles and every measure. Slice first if there are millions."""
@@ -244,7 +251,16 @@ class Rules:
     def _users(self) -> float:
         return float(self.itemsets.counts[0])
 
-    @property
+    # Most measures are made of these three, and gathering them is what takes the time.
+    @cached_property
+    def _count(self) -> Ints:
+        return self.itemsets.counts.take(self.itemset)
+
+    @cached_property
+    def _premise_count(self) -> Ints:
+        return self.itemsets.counts.take(self.premise)
+
+    @cached_property
     def _conclusion_count(self) -> Ints:
         return self.itemsets.counts[1:].take(self.itemsets.members.take(self.slots))
 
@@ -258,7 +274,10 @@ def wilson_low(hits: Ints, trials: Ints) -> Floats:
 
 
 def _ranks(values: Floats | Ints) -> Ints:
-    """Dense ranks, NaN last, in the smallest type: NumPy sorts 16-bit keys in linear time."""
+    """Keys in the same order, NaN last, of the smallest type: NumPy sorts 16 bits in one pass."""
+    if values.dtype.kind == "i":
+        above = values - values.min(initial=0)
+        return above.astype(np.min_scalar_type(above.max(initial=0)))
     codes, distinct = pd.factorize(values)
     rank = np.append(np.argsort(np.argsort(distinct)), len(distinct))
     ranks: Ints = rank.astype(np.min_scalar_type(len(distinct)))[codes]

@@ -46,16 +46,22 @@ def days_out(clock: Clock, end: int | None, must_see: list[int]) -> Choice:
         return Outing(clock.travel.seconds, clock.day_s, 0, end, max_stops_a_day=cap, **common)
 
     outing = outing_with(clock.options.stops_a_day)
-    plan = choose_stops(outing)
+    plan, stops = None, len(outing.candidates)
     # The least travel fills one day and leaves the next empty. Share the stops if that is free.
-    even_share = -(-len(plan.chosen) // days)
-    fullest = max(len(outing.visits(day)) for day in plan.days)
-    if len(plan.chosen) == len(outing.candidates) and fullest > even_share:
+    even_share = -(-stops // days)
+    if days > 1 and 0 < even_share < (clock.options.stops_a_day or stops) and _may_all_fit(outing):
         with suppress(MustSeeError):
-            shared = choose_stops(outing_with(even_share))
-            plan = shared if len(shared.chosen) == len(plan.chosen) else plan
+            plan = choose_stops(outing_with(even_share))
+    if plan is None or len(plan.chosen) < stops:
+        plan = choose_stops(outing)
     routes = tuple(day.stops for day in plan.days if outing.visits(day))
     return Choice(outing, routes, routes)
+
+
+def _may_all_fit(outing: Outing) -> bool:
+    """Whether the days hold every visit, each with the shortest way that leads to it."""
+    ways_s = np.where(np.eye(len(outing.travel_s)), np.inf, outing.travel_s).min(axis=0)
+    return bool((ways_s + outing.visit_s)[outing.candidates].sum() <= outing.days * outing.day_s)
 
 
 def onward_trip(clock: Clock, end: int | None, must_see: list[int]) -> Choice:

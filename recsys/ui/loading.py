@@ -65,6 +65,8 @@ def _load(data: str, progress: Progress) -> Dataset:
 def dataset_or_stop(data: str) -> Dataset:
     """A data set by name or path. If it cannot be had, the page says how to supply it and stops."""
     if dataset := _fresh(data):
+        # In the progress bar's place. Were the page to move up, its controls would lose the focus.
+        st.empty()
         return dataset
     # Remembered, or every click on that page would wait for the download to fail again.
     failures = st.session_state.setdefault("load_failures", {})

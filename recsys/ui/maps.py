@@ -1,18 +1,17 @@
 """Maps in a page."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import streamlit as st
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
-lazy import folium
 lazy from streamlit_folium import st_folium
 
 from recsys.charts import map_assets
 from recsys.geo import Point, checked_point
-lazy from recsys.charts.maps import Layer, base_map
+lazy from recsys.charts.maps import Layer, base_map, group
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ def assets_route() -> Route:
 
 
 def draw(
-    layers: Iterable[Layer],
+    layers: Sequence[Layer],
     key: str,
     height: int,
     *,
@@ -55,9 +54,7 @@ def draw(
             point = checked_point(click["lat"], click["lon"], "The click")
             on_click(Click(point, click["pin"], click["action"]))
 
-    group = folium.FeatureGroup()
     for layer in layers:
-        group.add_child(layer)
         for name, text in layer.files.items():
             map_assets.offer(name, text)
     st_folium(
@@ -66,7 +63,7 @@ def draw(
         height=height,
         use_container_width=True,
         returned_objects=[],
-        feature_group_to_add=group,
+        feature_group_to_add=group(layers),
         render=False,
         on_change=report,
     )

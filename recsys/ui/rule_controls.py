@@ -157,7 +157,8 @@ def _baskets(dataset: Dataset, opening: Request) -> None:
         **live.held("rl_like", opening.like_above),
     )
     # Counted in users, the support slider ends at the number of training users.
-    holding = held if st.session_state.get("rl_in_users", True) else live.held
+    in_users = st.session_state.get("rl_in_users", "rl_in_users" in st.query_params)
+    holding = held if in_users else live.held
     st.slider(
         "Training users",
         1,

@@ -10,6 +10,7 @@ from starlette.middleware import Middleware
 from starlette.routing import BaseRoute
 
 from recsys import settings
+from recsys.charts import map_assets
 from recsys.errors import ReelrouteError
 from recsys.progress import silent
 from recsys.ui import maps
@@ -53,6 +54,7 @@ def _warm_up() -> None:
         page_drawn.wait(_FIRST_VISIT_WITHIN_S)
         preparing.compile_elsewhere()
         preparing.compile_kernels()
+        map_assets.towns()
         train_in_background(dataset)
         preparing.fit_recommenders(dataset)
 

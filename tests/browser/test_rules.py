@@ -1,5 +1,6 @@
 """Browsing rules with the mouse, on the real server."""
 
+import json
 import re
 
 import pandas as pd
@@ -33,7 +34,7 @@ def test_page_select_download_and_follow_a_film(browser, small_folder):
         page.goto(f"{url}/rules")
         first = page.locator(".rr-rule summary").first
         expect(first).to_be_in_viewport()
-        expect(page.locator(".frame circle").first).to_be_visible()
+        expect(page.locator(".frame .line").first).to_be_attached()
         settle(page)
         everything, opening = listed(page), first.text_content()
 
@@ -42,6 +43,12 @@ def test_page_select_download_and_follow_a_film(browser, small_folder):
         page.get_by_test_id("stPagination").get_by_text("2", exact=True).click()
         expect(first).not_to_have_text(opening)
         settle(page)
+
+        left, top = json.loads(page.locator(".dots").text_content())[0][-1]
+        frame = page.locator(".boxes .frame")
+        size = frame.bounding_box()
+        frame.hover(position={"x": size["width"] * left / 100, "y": size["height"] * top / 100})
+        expect(page.locator(".tip:visible")).to_contain_text("lift")
 
         drag_over_the_top_half(page)
         clear = page.get_by_role("button", name="Clear selection")

@@ -80,3 +80,14 @@ def test_a_rerun_arrives_in_one_piece(browser, server):
     page.goto(f"{server}/recommendations?user=5")
     expect(films(page)).to_have_count(12)
     assert frames and all(frame[0] == 0 for frame in frames)
+
+
+@pytest.mark.slow
+def test_a_menu_stays_open_through_the_first_rerun_after_a_cold_start(browser):
+    with serving() as url:
+        page = open_at_rest(browser, f"{url}/rules")
+        page.get_by_role("button", name="More").click()
+        page.get_by_text("Set support in users").click()
+        expect(page.get_by_text("Minimum support (users)")).to_be_visible()
+        settle(page)
+        assert page.get_by_role("slider", name="Training users").is_visible()

@@ -1,3 +1,4 @@
+import json
 from xml.etree import ElementTree
 
 import numpy as np
@@ -18,6 +19,10 @@ def parsed(markup):
     return ElementTree.fromstring(f"<all>{markup}</all>")
 
 
+def listed(markup):
+    return list(zip(*json.loads(parsed(markup).find(".//metadata").text), strict=True))
+
+
 def place(node, *names):
     return [float(node.get(name).rstrip("%")) for name in names]
 
@@ -28,13 +33,15 @@ def test_text_stays_text_wherever_it_is_put(text):
     nested = [html(t"<i>{text}</i>"), text]
     node = parsed(html(t'<b title="{text}">{text:s}{nested}</b>'))[0]
     assert (node.get("title"), node.text, node[0].text, node[0].tail) == (text,) * 4
-    assert parsed(ON.dots([10], [0], 3, "red", [text]))[0].get("data-tip") == text
+    assert listed(ON.dots([10], [0], 3, "red", [text])) == [([0, 100], text)]
     assert parsed(plot.button(text, text, text))[0].get("data-choice") == text
 
 
 def test_marks_stand_where_their_values_are():
-    dots = parsed(ON.dots([10, 12.5], [0, 3], 3, "red", ["a", "b"]))
-    assert [place(dot, "cx", "cy") for dot in dots] == [[0, 100], [25, 25]]
+    dots = ON.dots([10, 12.5, 20], [0, 3, 4], [3, 2, 3], "red", ["a", "b", "c"])
+    assert listed(dots) == [([0, 100], "a"), ([25, 25], "b"), ([100, 0], "c")]
+    paths = {path.get("stroke-width"): path.get("d") for path in parsed(dots).iter("path")}
+    assert paths == {"6": "M0.0,100.0h0M100.0,0.0h0", "4": "M25.0,25.0h0"}
     lines = parsed(ON.lines([[[10, 0], [20, 4]], [[15, 1], [15, 2]]], "red", 1))
     assert lines[0][0].get("d") == "M0.0,100.0 100.0,0.0M50.0,75.0 50.0,50.0"
     box = parsed(ON.box([25, 15], [1, 2], "red"))[0]
@@ -56,10 +63,8 @@ def test_shades_run_from_the_first_colour_to_the_last():
 def test_equal_ratings_fan_out_around_their_own_spot(films):
     mine, theirs = np.random.default_rng(0).integers(1, 6, (2, films)).astype(float)
     common = CommonRatings(np.arange(films), mine, theirs)
-    dots = list(
-        parsed(neighbours.agreement(common, list(map(str, range(films))), 7, 1)).iter("circle")
-    )
-    assert len({tuple(place(dot, "cx", "cy")) for dot in dots}) == films
-    for dot in dots:
-        film, (left, top) = int(dot.get("data-tip").split()[0]), place(dot, "cx", "cy")
+    dots = listed(neighbours.agreement(common, list(map(str, range(films))), 7, 1))
+    assert len({tuple(spot) for spot, _ in dots}) == films
+    for (left, top), tip in dots:
+        film = int(tip.split()[0])
         assert (round(0.5 + left / 20), round(5.5 - top / 20)) == (mine[film], theirs[film])

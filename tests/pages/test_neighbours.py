@@ -1,7 +1,7 @@
 import pytest
 
 from recsys import UserNeighbours, Viewer, find_neighbours
-from tests.support.pages import cards, choose, panels, words
+from tests.support.pages import cards, choose, dots, panels, words
 
 
 @pytest.mark.parametrize("measure", ["Pearson", "Euclidean", "Jaccard", "Cosine"])
@@ -11,7 +11,7 @@ def test_the_closest_neighbour_is_compared(open_page, small, measure):
     comparison = panels(app, "comparison")
     assert comparison.b.text == f"User {closest}"
     assert {"Pearson", "Euclidean", measure} <= {name.text for name in comparison("dt")}
-    assert len(comparison("circle")) == int(comparison.dd.text)
+    assert len(dots(comparison)) == int(comparison.dd.text)
     assert (len(panels(app).select(".plot")), len(cards(app))) == (2, 3)
 
 

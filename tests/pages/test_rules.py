@@ -12,7 +12,7 @@ from recsys.rules.browse import firing_for, without_redundant
 from recsys.rules.overview import Overview
 from recsys.ui import rule_list
 from tests.support.movielens import AWKWARD_TITLES, dataset_of
-from tests.support.pages import choose, panels
+from tests.support.pages import choose, dots, panels
 
 EXACT = {"rl_in_users": "true", "rl_count": "12", "rl_train": "200"}
 
@@ -171,7 +171,8 @@ def test_titles_stay_text_in_pictures_and_the_download():
     ):
         drawn = BeautifulSoup(figure, "html.parser")
         assert not drawn.b
-        assert any(dataset.names[0] in mark["data-tip"] for mark in drawn.select("[data-tip]"))
+        tips = [mark["data-tip"] for mark in drawn.select("[data-tip]")]
+        assert any(dataset.names[0] in tip for tip in tips or [tip for _, tip in dots(drawn)])
     assert f"'{titles[1]}" in pd.read_csv(StringIO(rule_list.as_csv(rules)))["premise_titles"].array
 
 

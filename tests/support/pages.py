@@ -69,6 +69,11 @@ def panels(app, key=""):
     return BeautifulSoup(markup, "html.parser")
 
 
+def dots(markup):
+    """The place and the tip of each dot in a plot."""
+    return list(zip(*json.loads(markup.select_one(".dots").text), strict=True))
+
+
 def choose(app, key, choice):
     """Send a panel's choice as a browser does, to the fragment that drew the panel."""
     from streamlit.components.v2.bidi_component.main import _make_trigger_id

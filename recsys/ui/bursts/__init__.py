@@ -18,7 +18,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from recsys.ui.viewer_cookie import is_visit
 
-LONGEST_HOLD_S = 0.1
+LONGEST_HOLD_S = 0.2
 """A slower run is sent in parts, so that its progress shows."""
 
 _SCRIPT = b"<script>%b</script>" % (files(__name__) / "unpack.js").read_bytes()

@@ -1,24 +1,30 @@
 // The markup comes from recsys/charts/markup.py, which has escaped all text in it.
 const [REACH_PX, LEAST_BOX_PX] = [14, 6];
 
+const tipOf = (mark) => mark && { text: mark.dataset.tip, at: mark.getBoundingClientRect() };
+
 // Dots are too small to point at, so the nearest one within reach answers.
-function markAt({ target, clientX, clientY }) {
+function tipAt({ target, clientX, clientY }) {
   const [own, frame] = [target.closest("[data-tip]"), target.closest(".frame")];
-  if (own || !frame) return own;
-  const { left, top } = frame.getBoundingClientRect();
+  const dots = frame?.querySelector(".dots");
+  if (own || !dots) return tipOf(own);
+  const { left, top, width, height } = frame.getBoundingClientRect();
+  const [spots, texts] = (dots.parsed ??= JSON.parse(dots.textContent));
   let [nearest, least] = [null, REACH_PX];
-  for (const dot of frame.querySelectorAll("circle[data-tip]")) {
-    const away = Math.hypot(left + dot.cx.baseVal.value - clientX, top + dot.cy.baseVal.value - clientY);
-    if (away < least) [nearest, least] = [dot, away];
-  }
+  spots.forEach(([across, down], i) => {
+    const [x, y] = [left + (across * width) / 100, top + (down * height) / 100];
+    const away = Math.hypot(x - clientX, y - clientY);
+    if (away < least) [nearest, least] = [{ text: texts[i], at: new DOMRect(x - 3, y - 3, 6, 6) }, away];
+  });
   return nearest;
 }
 
-function showTip(root, tip, mark) {
-  tip.hidden = !mark;
-  if (!mark) return;
-  tip.textContent = mark.dataset.tip;
-  const [at, within] = [mark.getBoundingClientRect(), root.getBoundingClientRect()];
+function showTip(root, told) {
+  const { tip } = root;
+  tip.hidden = !told;
+  if (!told) return;
+  tip.textContent = told.text;
+  const [at, within] = [told.at, root.getBoundingClientRect()];
   const left = at.left + at.width / 2 - within.left - tip.offsetWidth / 2;
   const above = at.top - within.top - tip.offsetHeight - 8;
   tip.style.left = `${Math.max(0, Math.min(left, within.width - tip.offsetWidth))}px`;
@@ -81,10 +87,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
     root.tip = Object.assign(add(root, "div", "tip"), { hidden: true });
     if (focused) root.querySelector(`[data-choice="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
   }
-  root.onpointermove = (event) => showTip(root, root.tip, event.buttons ? null : markAt(event));
-  root.onpointerleave = ({ pointerType }) => pointerType === "touch" || showTip(root, root.tip, null);
+  root.onpointermove = (event) => showTip(root, event.buttons ? null : tipAt(event));
+  root.onpointerleave = ({ pointerType }) => pointerType === "touch" || showTip(root, null);
   root.onpointerdown = (event) => {
-    showTip(root, root.tip, markAt(event));
+    showTip(root, tipAt(event));
     const frame = event.target.closest(".boxes .frame");
     if (frame && event.button === 0) dragBox(frame, event, choose);
   };
@@ -92,7 +98,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const choice = target.closest("[data-choice]")?.dataset.choice;
     if (choice) choose(choice);
   };
-  root.onkeyup = ({ key, target }) => showTip(root, root.tip, key === "Tab" && target.closest("[data-tip]"));
+  root.onkeyup = ({ key, target }) => showTip(root, key === "Tab" && tipOf(target.closest("[data-tip]")));
   root.onkeydown = (event) => {
     if (!event.target.matches('[role="button"]') || !["Enter", " "].includes(event.key)) return;
     event.preventDefault();
