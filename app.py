@@ -10,7 +10,7 @@ def main() -> None:
     from recsys.ui import live, navigation, sidebar, style
 
     st.set_page_config(page_title="Reelroute", page_icon=style.ICON, layout="wide")
-    page = st.navigation([navigation.page(name) for name in navigation.PAGES])
+    page = navigation.menu()
     style.apply()
     with live.page():
         sidebar.draw()

@@ -64,12 +64,12 @@ def redraws_ms(page: Page, slider, moves: int = MOVES) -> list[float]:
     return [time for time in times if time is not None]
 
 
-def bare_ms(browser: Browser) -> float:
+def bare_ms(browser: Browser) -> list[float]:
     with server_process(streamlit("bare.py"), Path.cwd()) as (url, _):
         page = new_visitor(browser)
         page.goto(url)
         settle(page)
-        return float(np.median(redraws_ms(page, page.get_by_role("slider"), 21)))
+        return redraws_ms(page, page.get_by_role("slider"), 21)
 
 
 def moves(browser: Browser, views: list[str], log: Path) -> Iterator[dict[str, object]]:
@@ -107,6 +107,7 @@ def main() -> None:
     parser.add_argument("views", nargs="*", default=VIEWS)
     parser.add_argument("--data", default="ml-100k")
     parser.add_argument("--home", help="A prepared home folder. By default one is made.")
+    parser.add_argument("--rounds", type=int, default=3, help="Each starts both servers afresh.")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         data = real_data() / "movielens" / arguments.data
@@ -115,8 +116,11 @@ def main() -> None:
             reelroute = [sys.executable, "-m", "recsys", "data"]
             subprocess.run([*reelroute, "add", real_data() / "roads" / "manhattan.osm.pbf"])
             subprocess.run([*reelroute, "prepare"], env=os.environ | {"REELROUTE_OFFLINE": "1"})
-        bare = bare_ms(browser)
-        table = pd.DataFrame(moves(browser, arguments.views, Path(folder) / "times"))
+        bare_times, rows = [], []
+        for _ in range(arguments.rounds):
+            bare_times += bare_ms(browser)
+            rows += moves(browser, arguments.views, Path(folder) / "times")
+    bare, table = float(np.median(bare_times)), pd.DataFrame(rows)
     for by in (["page", "slider"], ["page"]):
         report(f"{arguments.data}; a bare slider takes {bare:.0f} ms", summary(table, by, bare))
     print(

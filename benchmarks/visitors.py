@@ -34,7 +34,7 @@ def visit(url: str, user: int, deadline: float) -> dict[str, object]:
                 chance.choice(sliders).press(chance.choice(["ArrowLeft", "ArrowRight"]))
             else:
                 title, _ = chance.choice(list(PAGES.values()))
-                page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+                page.locator(".st-key-menu").get_by_role("link", name=title).click()
             settle(page)
             steps += 1
             errors += page.get_by_test_id("stAlertContentError").count()

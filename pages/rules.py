@@ -50,10 +50,10 @@ def draw_rules() -> None:
         **live.held("rl_view", VIEWS[0]),
     )
     if view == "Table":
-        rule_list.table(found.rules, (request, search))
+        rule_list.table(found, (request, search))
         return
     with left:
-        rule_list.sentences(found.rules, search.order, (request, search))
+        rule_list.sentences(found, search.order, (request, search))
     with right:
         rule_pictures.PICTURES[view](dataset, request, search)
 

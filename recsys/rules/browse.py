@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from recsys.arrays import Flags, Floats
+from recsys.arrays import Flags, Floats, Ints
 from recsys.datasets import LIKE_ABOVE
 from recsys.rules.ruleset import Rules, wilson_low
 from recsys.viewers import Viewer
@@ -60,7 +60,7 @@ class Search:
     ascending: bool = False
 
     def among(self, rules: Rules) -> Rules:
-        """Those of `rules` that are asked for, in order."""
+        """Those of `rules` that are asked for."""
         dataset = rules.mining.dataset
         labels = dataset.films["label"]
         for label in self.films:
@@ -76,6 +76,14 @@ class Search:
             rules = without_redundant(rules)
         for span in self.spans:
             rules = _within(rules, span)
+        return rules
+
+    def leading(self, rules: Rules, count: int) -> Rules:
+        """The first `count` or more of `rules`, in order. The usual order never sorts the rest."""
+        needed = max(count, _POOL)
+        if self.order == INTEREST and not self.ascending and needed < len(rules):
+            keys = np.concatenate([_interest_key(block) for block in rules.blocks()])
+            rules = rules[keys >= np.partition(keys, -needed)[-needed]]
         if self.order != INTEREST:
             return rules.sorted_by(self.order, ascending=self.ascending)
         ordered = most_interesting_first(rules)
@@ -140,9 +148,13 @@ def interest(rules: Rules) -> Floats:
     return scores
 
 
+def _interest_key(rules: Rules) -> Ints:
+    return np.rint(interest(rules) * _INTEREST_STEPS).astype(np.int32)
+
+
 def most_interesting_first(rules: Rules) -> Rules:
     """The rules by `interest`, with the first few pages spread over different films."""
-    rules = rules.ordered(lambda block: np.rint(interest(block) * _INTEREST_STEPS).astype(np.int32))
+    rules = rules.ordered(_interest_key)
     pool, found = rules[:_POOL], rules.itemsets
     scores = interest(pool).clip(min=1e-9)
     owners = found.owners[pool.slots]

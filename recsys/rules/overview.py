@@ -1,6 +1,8 @@
 """Any number of rules, reduced to what a picture can hold."""
 
+import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +12,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from recsys.arrays import Floats, Ints
+from recsys.rules.browse import Search
 from recsys.rules.ruleset import Rules
 
 _FEW_RULES = 500
@@ -20,6 +23,10 @@ _NETWORK_RULES = 24
 # Arrows into one film. Without a limit, a blockbuster draws them all.
 _NETWORK_ARRIVALS = 2
 _NETWORK_POOL = 200
+_HEAVY_RULES = 1_000_000
+
+# Bounds the memory that any number of visitors can make the server use at one moment.
+_one_heavy_search = threading.Lock()
 
 _Measure = Callable[[Rules], Floats]
 
@@ -55,12 +62,21 @@ class Network:
     films: list[int]
 
 
-@dataclass(frozen=True, eq=False)
 class Overview:
-    """The rules that a search found, in order, among the `searched` that reach the thresholds."""
+    """The `rules` that a search finds, unordered, among the `searched` that it is given."""
 
-    rules: Rules
-    searched: int
+    def __init__(self, given: Rules, search: Search) -> None:
+        self.searched, self._search = len(given), search
+        with _turn_for(given):
+            self.rules = search.among(given)
+        self._leading = self.rules[:0]
+
+    def first(self, count: int) -> Rules:
+        """The first `count` rules in the search's order."""
+        if len(leading := self._leading) < min(count, len(self.rules)):
+            with _turn_for(self.rules):
+                leading = self._leading = self._search.leading(self.rules, count)
+        return leading[:count]
 
     @cached_property
     def cloud(self) -> Cloud:
@@ -87,13 +103,14 @@ class Overview:
     def network(self) -> Network:
         """The films of the first rules, and the leading rules among those films."""
         films: set[int] = set()
-        for members in _members(self.rules[:_NETWORK_POOL]):
+        ordered = self.first(len(self.rules))
+        for members in _members(ordered[:_NETWORK_POOL]):
             if len(films | members) <= _NETWORK_FILMS or not films:
                 films |= members
         outside = np.ones(len(self.rules.mining.dataset.films), bool)
         outside[list(films)] = False
         leaves = self.rules.itemsets.holding(outside)
-        among = self.rules.where(lambda block: ~leaves[block.itemset])[:_NETWORK_POOL]
+        among = ordered.where(lambda block: ~leaves[block.itemset])[:_NETWORK_POOL]
         # The other rules of an itemset would be drawn along the same lines.
         among = among[np.sort(np.unique(among.itemset, return_index=True)[1])]
         conclusions = pd.Series(among.conclusion)
@@ -101,6 +118,10 @@ class Overview:
         room = max(_NETWORK_ARRIVALS, _NETWORK_RULES // conclusions.nunique())
         shown = among[arrivals < room][:_NETWORK_RULES]
         return Network(shown, _linked_together(_members(shown)))
+
+
+def _turn_for(rules: Rules) -> AbstractContextManager[object]:
+    return _one_heavy_search if len(rules) > _HEAVY_RULES else nullcontext()
 
 
 def _members(rules: Rules) -> list[set[int]]:

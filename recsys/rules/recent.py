@@ -1,7 +1,6 @@
 """Recent minings and searches, shared by all visitors, so that tightening only filters."""
 
 import threading
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -18,16 +17,14 @@ from recsys.rules.ruleset import Mining
 _KEPT_MININGS = 6
 _KEPT_RULES = MAX_RULES + MAX_RULES // 5
 _KEPT_SEARCHES = 4
-_HEAVY_RULES = 1_000_000
 
 _OPENING_RULES = 150_000
 _OPENING_TRAIN_SHARE = 0.7
 _OPENING_MIN_COUNT = 5
 _OPENING_MAX_PREMISE = 2
 
-# These bound the memory that any number of visitors can make the server use at one moment.
+# Bounds the memory that any number of visitors can make the server use at one moment.
 _one_miner = threading.Lock()
-_one_heavy_search = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -85,8 +82,7 @@ class _Kept:
                 min_lift=request.min_lift,
                 max_premise=request.max_premise,
             )
-            with _one_heavy_search if len(rules) > _HEAVY_RULES else nullcontext():
-                return Overview(search.among(rules), len(rules))
+            return Overview(rules, search)
 
         self.find = lru_cache(_KEPT_SEARCHES)(find)
         self.itemsets = mining.itemsets

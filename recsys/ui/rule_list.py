@@ -69,7 +69,7 @@ def tally(dataset: Dataset, request: Request, search: Search, found: Overview) -
         st.download_button(
             f"Download the first {MAX_DOWNLOAD:,}" if cut else "Download",
             # Found again on a click, so that no visitor's page keeps millions of rules alive.
-            lambda: as_csv(recent.find(dataset, request, search).rules),
+            lambda: as_csv(recent.find(dataset, request, search)),
             f"rules-first-{MAX_DOWNLOAD}-of-{shown}.csv" if cut else "rules.csv",
             "text/csv",
             icon=":material/download:",
@@ -81,9 +81,9 @@ def tally(dataset: Dataset, request: Request, search: Search, found: Overview) -
         )
 
 
-def as_csv(rules: Rules) -> str:
+def as_csv(found: Overview) -> str:
     """The download's text."""
-    return to_csv(rules[:MAX_DOWNLOAD].table())
+    return to_csv(found.first(MAX_DOWNLOAD).table())
 
 
 def why_none(request: Request, search: Search, found: Overview) -> str:
@@ -107,10 +107,10 @@ def why_none(request: Request, search: Search, found: Overview) -> str:
     return "No rule beats a shorter one, or chance. Under More, stop hiding those that add nothing."
 
 
-def sentences(rules: Rules, order: str, listing: Hashable) -> None:
+def sentences(found: Overview, order: str, listing: Hashable) -> None:
     """A page of rules in words. Each opens to show all its measures."""
-    page = _page(rules, _SENTENCES, listing)
-    names = rules.mining.dataset.names
+    page = _page(found, _SENTENCES, listing)
+    names = page.mining.dataset.names
     columns = {name: getattr(page, name).tolist() for name in ("premise_count", *_MEASURES)}
     items = [
         _sentence(
@@ -124,10 +124,10 @@ def sentences(rules: Rules, order: str, listing: Hashable) -> None:
         )
     ]
     panel.draw("rule sentences", joined(items))
-    _pages(rules, _SENTENCES)
+    _pages(found.rules, _SENTENCES)
 
 
-def table(rules: Rules, listing: Hashable) -> None:
+def table(found: Overview, listing: Hashable) -> None:
     """A page of rules with every measure."""
     columns: dict[str, Any] = {
         "premise_titles": st.column_config.TextColumn("Liked", width=260, pinned=True),
@@ -139,12 +139,12 @@ def table(rules: Rules, listing: Hashable) -> None:
         columns[measure] = st.column_config.NumberColumn(
             heading, help=meaning, format=style, step=step
         )
-    rows = _page(rules, _ROWS, listing).table()[list(columns)]
+    rows = _page(found, _ROWS, listing).table()[list(columns)]
     st.dataframe(rows, hide_index=True, column_config=columns, height=370, placeholder="unknown")
-    _pages(rules, _ROWS)
+    _pages(found.rules, _ROWS)
 
 
-def _page(rules: Rules, size: int, listing: Hashable) -> Rules:
+def _page(found: Overview, size: int, listing: Hashable) -> Rules:
     """The chosen page, which goes back to the first whenever `listing` changes."""
     chosen, shown = st.session_state, hash((listing, size))
     # A new key starts the pager afresh. That is slow to draw, so one on its first page is kept.
@@ -152,7 +152,7 @@ def _page(rules: Rules, size: int, listing: Hashable) -> Rules:
         chosen[_PAGER] = f"pager {uuid4()}"
     chosen[_LISTING] = shown
     page = chosen.get(chosen[_PAGER], 1)
-    return rules[(page - 1) * size : page * size]
+    return found.first(page * size)[(page - 1) * size :]
 
 
 def _pages(rules: Rules, size: int) -> None:

@@ -12,6 +12,8 @@ _CSS = """<style>
 [data-testid="stMainBlockContainer"] h1 { padding: 0.4rem 0 0; }
 [data-testid="stHeader"] { background: transparent; height: 2.8rem; min-height: 0; }
 [data-testid="stSidebarUserContent"] { padding-bottom: 2rem; }
+.st-key-menu { border-bottom: 1px solid #8a8f9859; margin-bottom: 0.4rem; padding-bottom: 1.2rem; }
+.st-key-menu [data-testid="stElementContainer"], .st-key-menu a { margin: 1px 0; }
 /* Streamlit's captions and compact folds are too faint for WCAG's contrast of 4.5. */
 [data-testid="stCaptionContainer"] { opacity: 0.72; }
 [data-testid="stExpander"] > details > summary { opacity: 1; color: inherit; }

@@ -17,7 +17,7 @@ def server(small_folder, tmp_path_factory):
 
 
 def go(page, title):
-    page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+    page.locator(".st-key-menu").get_by_role("link", name=title).click()
     expect(page.get_by_role("heading", level=1)).to_contain_text(title)
     settle(page)
     expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)

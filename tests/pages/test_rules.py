@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 from recsys import Viewer, mine_rules
 from recsys.charts import rules as charts
 from recsys.rules import apriori
-from recsys.rules.browse import firing_for, without_redundant
+from recsys.rules.browse import Search, firing_for, without_redundant
 from recsys.rules.overview import Overview
 from recsys.ui import rule_list
 from tests.support.movielens import AWKWARD_TITLES, dataset_of
@@ -163,7 +163,7 @@ def test_titles_stay_text_in_pictures_and_the_download():
     titles = {1: AWKWARD_TITLES[-2], 2: AWKWARD_TITLES[0]}
     dataset = dataset_of([(user, film, 5) for user in (1, 2) for film in titles], titles)
     rules = mine_rules(dataset, train_users=[1])
-    found = Overview(rules, len(rules))
+    found = Overview(rules, Search(hide_redundant=False))
     for figure in (
         charts.support_and_confidence(found.cloud, ()),
         charts.train_and_test(found.check, ()),
@@ -173,7 +173,7 @@ def test_titles_stay_text_in_pictures_and_the_download():
         assert not drawn.b
         tips = [mark["data-tip"] for mark in drawn.select("[data-tip]")]
         assert any(dataset.names[0] in tip for tip in tips or [tip for _, tip in dots(drawn)])
-    assert f"'{titles[1]}" in pd.read_csv(StringIO(rule_list.as_csv(rules)))["premise_titles"].array
+    assert f"'{titles[1]}" in pd.read_csv(StringIO(rule_list.as_csv(found)))["premise_titles"].array
 
 
 def test_awkward_titles_stay_text_in_sentences(open_page, small):
@@ -187,4 +187,4 @@ def test_a_download_that_is_cut_says_so(open_page, rules, monkeypatch):
     monkeypatch.setattr(rule_list, "MAX_DOWNLOAD", 7)
     labels = [button.proto.label for button in open_page("rules").main.get("download_button")]
     assert labels == ["Download the first 7"]
-    assert len(pd.read_csv(StringIO(rule_list.as_csv(rules)))) == 7
+    assert len(pd.read_csv(StringIO(rule_list.as_csv(Overview(rules, Search()))))) == 7

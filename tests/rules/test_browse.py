@@ -109,7 +109,7 @@ def test_a_film_listed_twice_does_not_lead_to_itself():
 
 
 def test_the_interesting_order_loses_no_rule_and_varies_the_films(rules):
-    ordered = EVERY.among(rules)
+    ordered = EVERY.leading(rules, len(rules))
     assert sorted(ordered.slots) == sorted(rules.slots)
 
     def films(some):
@@ -120,7 +120,7 @@ def test_the_interesting_order_loses_no_rule_and_varies_the_films(rules):
 
 
 def test_the_pictures_stand_for_every_rule(rules):
-    overview = Overview(rules, len(rules))
+    overview = Overview(rules, EVERY)
     assert overview.cloud.crowds.sum() == len(rules) > 3 * len(overview.cloud.rules)
     assert overview.cloud.rules.lift.max() == rules.lift.max()
     known = rules[rules.test_users > 0]
@@ -128,7 +128,7 @@ def test_the_pictures_stand_for_every_rule(rules):
     assert overview.check.mean_test == pytest.approx(known.test_confidence.mean())
     assert overview.check.mean_train == pytest.approx(known.confidence.mean())
     drawn = pairs_of(overview.network.rules)
-    assert drawn[0] == pairs_of(rules[:1])[0]
+    assert drawn[0] == pairs_of(overview.first(1))[0]
     assert sorted(overview.network.films) == sorted({f for x, y in drawn for f in (*x, y)})
 
 
@@ -136,11 +136,11 @@ def test_tightening_mines_nothing_and_equals_a_fresh_start(fresh, minings):
     loose = Request(3.0, 200, 10, None)
     recent.find(fresh, loose, EVERY)
     tight = replace(loose, min_count=14, max_premise=2, min_confidence=0.5, min_lift=2)
-    filtered = recent.find(fresh, tight, Search()).rules
+    filtered = recent.find(fresh, tight, Search()).first(10**6)
     assert minings == [10]
     limits = {"min_count": 14, "max_premise": 2, "min_confidence": 0.5, "min_lift": 2}
     again = mine_rules(fresh, train_users=range(1, 201), **limits).mining.rules(**limits)
-    assert pairs_of(filtered) == pairs_of(Search().among(again))
+    assert pairs_of(filtered) == pairs_of(Overview(again, Search()).first(10**6))
     assert (
         recent.levels(fresh, tight) == frequent_itemsets(liked_baskets(fresh)[:200], 14, 3).levels
     )
@@ -171,3 +171,12 @@ def test_old_minings_are_let_go(fresh, minings, monkeypatch):
     for users in (200, 201, 200, 202, 200):
         recent.find(fresh, Request(3.0, users, 20, 1), EVERY)
     assert len(minings) == 4
+
+
+@pytest.mark.parametrize("search", [EVERY, replace(EVERY, ascending=True), Search(order="lift")])
+def test_the_first_rules_are_those_of_a_full_sort(small, search):
+    found = Overview(mine_rules(small, min_count=12, min_confidence=0, max_premise=2), search)
+    assert len(found.rules) > 5000
+    everything = search.leading(found.rules, len(found.rules)).slots.tolist()
+    for count in (5, 1500, 3000, 20, len(everything) + 1):
+        assert found.first(count).slots.tolist() == everything[:count]

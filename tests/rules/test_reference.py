@@ -56,7 +56,7 @@ def test_the_lowest_support_is_refused_with_one_that_fits(ml100k):
 @pytest.mark.parametrize("user", [None, 87])
 def test_the_opening_rules_are_strong_and_about_different_films(ml100k, user):
     search = Search(viewer=user and Viewer.of_user(ml100k, user))
-    first = recent.find(ml100k, recent.opening_request(ml100k), search).rules[:5]
+    first = recent.find(ml100k, recent.opening_request(ml100k), search).first(5)
     films = [*first.conclusion, *(film for premise in first.premise_films() for film in premise)]
     assert len({ml100k.labels[film] for film in films}) == len(films)
     assert (first.lift > 2).all()
