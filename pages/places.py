@@ -16,7 +16,7 @@ if atlas.places.empty:
     st.info("No film of this data set has a filming place yet. Add places on the Data page.")
     st.stop()
 
-for_area, for_film, for_place, for_depth, for_others = st.columns(
+for_area, for_film, for_place, for_depth, for_others = st.container(key="controls").columns(
     [1.1, 1.3, 1.3, 1.1, 0.7], vertical_alignment="bottom"
 )
 with for_depth:

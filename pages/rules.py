@@ -17,7 +17,9 @@ sliders = st.grid(4, min_column_width=150, gap=("xsmall", "medium"))
 toolbar = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
 with st.spinner("Choosing a support that suits this data set…"):
     opening = recent.opening_request(dataset)
-filters = toolbar.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
+filters = toolbar.container(
+    horizontal=True, vertical_alignment="bottom", gap="xsmall", key="filters"
+)
 more = toolbar.popover("More", icon=":material/tune:").container(width=300)
 with sliders:
     rule_controls.thresholds(dataset, opening, more)

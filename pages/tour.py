@@ -23,7 +23,8 @@ if not guide.area_names:
     st.info("No film of this data set has a filming place yet. Add places on the Data page.")
     st.stop()
 
-area_column, *time_columns, films_column = st.columns([1.4, 1.05, 1, 0.8, 1, 1.1])
+controls = st.container(key="controls")
+area_column, *time_columns, films_column = controls.columns([1.4, 1.05, 1, 0.8, 1, 1.1])
 with area_column:
     area = tour_controls.choose_area(guide)
 options = tour_controls.choose_time(area, time_columns)

@@ -19,6 +19,11 @@ _CSS = """<style>
 [data-testid="stExpander"] > details > summary { opacity: 1; color: inherit; }
 @media (max-width: 640px) {
   [data-testid="stMainBlockContainer"] { padding: 3rem 1rem 2rem; }
+  .st-key-heading { justify-content: space-between; row-gap: 0.2rem; }
+  .st-key-heading > :nth-child(2) { flex-basis: 100%; order: 1; }
+  .st-key-controls [data-testid="stColumn"] { flex-grow: 1; min-width: 40%; flex-basis: 40%; }
+  :has(> .st-key-filters) { flex-basis: 100%; }
+  .st-key-filters > * { flex: 1 1 40%; }
 }
 </style>"""
 

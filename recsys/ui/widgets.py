@@ -22,7 +22,7 @@ def heading(title: str, question: str, resets: Prefix | Callable[[], None]) -> N
 
     The button calls `resets`, or puts back every control whose key starts with it.
     """
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", key="heading"):
         st.title(title, anchor=False, width="content")
         st.caption(question)
         st.button(

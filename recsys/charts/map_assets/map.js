@@ -308,7 +308,7 @@ const Reelroute = (() => {
       ? L.markerClusterGroup({
           iconCreateFunction: (cluster) => ring(cluster.getAllChildMarkers().map(({ options }) => options.pin)),
           showCoverageOnHover: false,
-          maxClusterRadius: (zoom) => (zoom < 10 ? 42 : 26),
+          maxClusterRadius: (zoom) => (zoom < 2 ? 60 : zoom < 10 ? 42 : 26),
           animate: false,
         }).addLayers(markers)
       : L.layerGroup(markers);
