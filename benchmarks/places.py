@@ -87,8 +87,6 @@ def in_chromium() -> list[dict[str, object]]:
         page = browser.new_visitor(chromium)
         page.goto(f"{url}/places?user={USER}")
         browser.settle(page)
-        # The run that loads the data has a progress bar, so the next one rebuilds the frame.
-        page.reload()
         page.frame_locator("iframe").locator(".rr-cluster").first.wait_for()
         frame = page.wait_for_selector("iframe").content_frame()
         times = []
