@@ -79,6 +79,8 @@ def moves(browser: Browser, views: list[str], log: Path) -> Iterator[dict[str, o
             page = new_visitor(browser)
             page.goto(f"{url}/{view}")
             settle(page)
+            # A map fetches its backdrop last, which is part of opening the page.
+            page.wait_for_load_state("networkidle")
             for slider in sliders(page):
                 log.write_text("")
                 name, times = slider.get_attribute("aria-label"), redraws_ms(page, slider)

@@ -16,7 +16,7 @@ const Backdrops = (() => {
   function nameTowns(pen, towns, size) {
     const placed = [];
     Object.assign(pen, { globalAlpha: 1, font: "11px system-ui, sans-serif" });
-    for (const [x, y, name] of towns.slice(0, 3 * NAMES_A_TILE)) {
+    for (const [x, y, name] of towns) {
       const box = L.bounds([x - 8, y - 12], [x + 12 + pen.measureText(name).width, y + 12]);
       const inside = box.max.x < size + 8 && y > 7 && y < size - 7;
       if (!inside || placed.some((other) => other.intersects(box))) continue;
@@ -26,7 +26,9 @@ const Backdrops = (() => {
   }
 
   function towns(rows, attribution) {
-    const world = rows.map(([lat, lon, name]) => [L.CRS.EPSG3857.latLngToPoint(L.latLng(lat, lon), 0), name]);
+    // Web Mercator at zoom 0. Leaflet's own projection makes three objects a town, which is slow.
+    const across = Float64Array.from(rows.map((town) => 128 + (town[1] * 128) / 180));
+    const down = Float64Array.from(rows.map((town) => 128 - (128 / Math.PI) * Math.asinh(Math.tan((town[0] * Math.PI) / 180))));
     function createTile({ x: column, y: row, z: zoom }) {
       const size = this.getTileSize().x;
       const tile = document.createElement("canvas");
@@ -34,12 +36,12 @@ const Backdrops = (() => {
       const pen = Object.assign(tile.getContext("2d"), { fillStyle: GREY, globalAlpha: 0.4 });
       pen.scale(devicePixelRatio, devicePixelRatio);
       const [scale, dot, inside] = [2 ** zoom, Math.min(1.2 + zoom / 4, 3), []];
-      for (const [point, name] of world) {
-        const x = point.x * scale - column * size;
-        const y = point.y * scale - row * size;
+      for (let town = 0; town < rows.length; town++) {
+        const x = across[town] * scale - column * size;
+        const y = down[town] * scale - row * size;
         if (x < 0 || y < 0 || x >= size || y >= size) continue;
         pen.fillRect(x - dot / 2, y - dot / 2, dot, dot);
-        inside.push([x, y, name]);
+        if (inside.length < 3 * NAMES_A_TILE) inside.push([x, y, rows[town][2]]);
       }
       if (zoom >= FIRST_ZOOM_WITH_NAMES) nameTowns(pen, inside, size);
       return tile;
