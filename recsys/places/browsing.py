@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from recsys.places.atlas import Atlas
-from recsys.places.interest import OTHER, places_for
+from recsys.places.interest import OTHER, own_places
 
 
 def browse(
@@ -23,8 +23,7 @@ def browse(
     With `others`, the places of all other films follow, those with the most films first. With
     `film_id`, only that film's places are kept, whether or not it is one of the viewer's.
     """
-    own = places_for(atlas, interest, liked_places)
-    rows = own.index.to_numpy()
+    rows, own = own_places(atlas, interest, liked_places)
     if others or film_id is not None:
         by_films = np.argsort(-np.bincount(atlas.place_rows), kind="stable")
         rows = np.concatenate([rows, by_films[~np.isin(by_films, rows)]])
@@ -32,10 +31,7 @@ def browse(
         rows = rows[np.isin(rows, atlas.place_rows[atlas.appearances["film_id"] == film_id])]
     if area is not None:
         rows = rows[(atlas.areas["area"] == area).to_numpy()[atlas.area_rows[rows]]]
-    return atlas.places.iloc[rows].assign(
-        why=own["why"].reindex(rows, fill_value=OTHER),
-        is_liked=own["is_liked"].reindex(rows, fill_value=False),
-    )
+    return atlas.places.iloc[rows].assign(why=own["why"][rows], is_liked=own["is_liked"][rows])
 
 
 def scenes_at(

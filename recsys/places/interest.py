@@ -1,10 +1,13 @@
 """What films, places and areas are worth to one viewer."""
 
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from recsys.arrays import Ints
 from recsys.datasets.dataset import TOP_RATING
 from recsys.places.atlas import Atlas
 from recsys.viewers import Viewer
@@ -61,6 +64,16 @@ def places_for(
     films' weights, plus 1 if the place is liked), ``films`` (how many), ``is_liked`` (the place
     itself) and ``why``, which is liked if the place or any of its films is.
     """
+    rows, columns = own_places(atlas, interest, liked_places)
+    return atlas.places.iloc[rows].assign(
+        **{name: values[rows] for name, values in columns.items()}
+    )
+
+
+def own_places(
+    atlas: Atlas, interest: pd.DataFrame, liked_places: Collection[str]
+) -> tuple[Ints, dict[str, NDArray[Any]]]:
+    """The rows of `places_for`, and its added columns for every place of the atlas."""
     film = interest.index.get_indexer(atlas.appearances["film_id"])
     rows, film = atlas.place_rows[film >= 0], film[film >= 0]
     size = len(atlas.places)
@@ -68,14 +81,10 @@ def places_for(
     weight = np.bincount(rows, interest["weight"].to_numpy()[film], size)
     of_liked_film = np.bincount(rows, (interest["why"] == LIKED).to_numpy()[film], size) > 0
     films = np.bincount(rows, minlength=size)
-    chosen = (films > 0) | is_liked
-    places = atlas.places[chosen].assign(
-        interest=(weight + _LIKED_PLACE * is_liked)[chosen],
-        films=films[chosen],
-        is_liked=is_liked[chosen],
-        why=np.where((of_liked_film | is_liked)[chosen], LIKED, RECOMMENDED),
-    )
-    return places.sort_values("interest", ascending=False, kind="stable")
+    worth, chosen = weight + _LIKED_PLACE * is_liked, np.flatnonzero((films > 0) | is_liked)
+    why = np.select([of_liked_film | is_liked, films > 0], [LIKED, RECOMMENDED], OTHER)
+    columns = {"interest": worth, "films": films, "is_liked": is_liked, "why": why}
+    return chosen[np.argsort(-worth[chosen], kind="stable")], columns
 
 
 def rank_areas(
