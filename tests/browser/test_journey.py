@@ -10,12 +10,6 @@ from tests.support.browser import PATIENCE_MS, new_visitor, serving, settle
 expect.set_options(timeout=PATIENCE_MS)
 
 
-@pytest.fixture(scope="module")
-def server(small_folder, tmp_path_factory):
-    with serving(REELROUTE_DATA=small_folder, REELROUTE_HOME=tmp_path_factory.mktemp("h")) as url:
-        yield url
-
-
 def go(page, title):
     page.locator(".st-key-menu").get_by_role("link", name=title).click()
     expect(page.get_by_role("heading", level=1)).to_contain_text(title)

@@ -11,12 +11,6 @@ from tests.support.browser import PATIENCE_MS, new_visitor, serving, settle
 expect.set_options(timeout=PATIENCE_MS)
 
 
-@pytest.fixture(scope="module")
-def server(small_folder, tmp_path_factory):
-    with serving(REELROUTE_DATA=small_folder, REELROUTE_HOME=tmp_path_factory.mktemp("h")) as url:
-        yield url
-
-
 def open_at_rest(browser, url):
     page = new_visitor(browser)
     page.goto(url)
@@ -72,13 +66,18 @@ def test_a_slider_moved_while_the_page_changes_leaves_nothing_behind(browser, se
     assert page.get_by_test_id("stMain").inner_text() == fresh.get_by_test_id("stMain").inner_text()
 
 
-def test_a_rerun_arrives_in_one_piece(browser, server):
+def test_the_browser_asks_for_bursts_and_is_sent_them(browser, server):
     page, frames = new_visitor(browser), []
     page.on(
         "websocket", lambda socket: socket.on("framereceived", lambda data: frames.append(data))
     )
     page.goto(f"{server}/recommendations?user=5")
     expect(films(page)).to_have_count(12)
+    settle(page)
+    frames.clear()
+    page.get_by_role("slider", name="Years — start").press("End")
+    expect(page).to_have_url(re.compile("rec_years"))
+    settle(page)
     assert frames and all(frame[0] == 0 for frame in frames)
 
 

@@ -42,18 +42,24 @@ def burst(*messages):
     return b"\0" + b"".join(len(message).to_bytes(4, "big") + message for message in messages)
 
 
+def after_the_first_run(steps):
+    sent = frames([START, ELEMENT, END, IDLE, *steps])
+    assert sent[:3] == [burst(START), burst(ELEMENT), burst(END, IDLE)]
+    return sent[3:]
+
+
 def test_a_run_goes_as_one_frame_even_if_it_starts_again():
     run = [START, CUT_SHORT, IDLE, START, ELEMENT, END, IDLE]
-    assert frames(run * 2) == [burst(*run)] * 2
+    assert after_the_first_run(run * 2) == [burst(*run)] * 2
 
 
 def test_a_slow_run_shows_its_progress():
-    sent = frames([START, ELEMENT, PAUSE, ELEMENT, END, IDLE])
+    sent = after_the_first_run([START, ELEMENT, PAUSE, ELEMENT, END, IDLE])
     assert sent == [burst(START, ELEMENT), burst(ELEMENT, END, IDLE)]
 
 
 def test_nothing_waits_between_runs_or_is_lost_at_the_close():
-    assert frames([ELEMENT, START, CLOSE]) == [burst(ELEMENT), burst(START), CLOSE]
+    assert after_the_first_run([ELEMENT, START, CLOSE]) == [burst(ELEMENT), burst(START), CLOSE]
 
 
 def test_a_client_that_does_not_ask_gets_streamlits_own_frames():

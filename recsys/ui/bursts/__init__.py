@@ -62,12 +62,15 @@ def _adding_script(send: Send) -> Send:
 
 
 class _Outbox:
-    """Holds a socket's messages from the start of a run to its end."""
+    """Holds a socket's messages from the start of a run to its end.
+
+    The first run goes as it comes, so that the browser fetches its elements' code meanwhile.
+    """
 
     def __init__(self, send: Send) -> None:
         self._send = send
         self._held: list[bytes] = []
-        self._is_running = False
+        self._is_running = self._has_drawn = False
         self._in_order = asyncio.Lock()
         self._timer: asyncio.Task[None] | None = None
 
@@ -85,9 +88,10 @@ class _Outbox:
 
     def _can_wait(self, message: ForwardMsg) -> bool:
         if message.HasField("new_session"):
-            self._is_running = True
+            self._is_running = self._has_drawn
         elif message.HasField("script_finished"):
             self._is_running = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            self._has_drawn = True
             # The session's status follows at once, and would be a render of its own.
             return True
         return self._is_running
