@@ -12,6 +12,7 @@ from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.errors import StreamlitInvalidLayoutContextError
 
 from recsys.ui import state, widgets
 
@@ -65,7 +66,13 @@ def results(draw: Callable[[], None], *elsewhere: DeltaGenerator) -> None:
         is_alone = shown.controls is not None
         if is_alone and _is_outdated(shown):
             st.rerun()
-        draw()
+        try:
+            draw()
+        except StreamlitInvalidLayoutContextError:
+            if not is_alone:
+                raise
+            # A run of the whole page was cut short at once, after dropping the containers.
+            st.rerun()
         # A fragment may fill only those containers that it used when the whole page ran.
         for container in () if is_alone else elsewhere:
             container.empty()

@@ -74,6 +74,14 @@ def test_each_control_at_its_ends(open_page, small):
     assert len(app.selectbox("places_place").options) == len(load_atlas(small).places)
 
 
+def test_a_slider_recovers_from_a_run_that_was_cut_short_at_its_start(open_page):
+    app = open_page("places", user="3")
+    before = len(app.selectbox("places_place").options)
+    app._fragment_storage.clear_outside_wrappers()
+    rerun(app.slider("places_depth").set_value(0))
+    assert 0 < len(app.selectbox("places_place").options) < before
+
+
 def test_a_map_with_too_many_places_says_so(open_page, monkeypatch):
     monkeypatch.setattr(place_map, "MOST_PINS", 5)
     app = open_page("places", user="3")
