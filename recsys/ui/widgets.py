@@ -61,11 +61,10 @@ def reset(prefix: Prefix) -> None:
             st.session_state[key] = default
 
 
-def chart(figure: go.Figure, caption: str, key: str, **options: Any) -> Any:
-    """A figure with a line on what to see in it. `options` go to ``st.plotly_chart``."""
-    selection = st.plotly_chart(figure, key=key, config={"displayModeBar": False}, **options)
+def chart(figure: go.Figure, caption: str, key: str) -> None:
+    """A figure with a line on what to see in it."""
+    st.plotly_chart(figure, key=key, config={"displayModeBar": False})
     st.caption(caption)
-    return selection
 
 
 def link_to(name: str, label: str) -> None:
