@@ -5,6 +5,7 @@ import re
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from tests.support.browser import PATIENCE_MS, new_visitor, serving, settle
 
@@ -79,6 +80,17 @@ def test_the_browser_asks_for_bursts_and_is_sent_them(browser, server):
     expect(page).to_have_url(re.compile("rec_years"))
     settle(page)
     assert frames and all(frame[0] == 0 for frame in frames)
+
+
+def test_a_rerun_never_counts_on_what_the_browser_remembers(browser, server):
+    page, asked = new_visitor(browser), []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda data: asked.append(data)))
+    page.goto(f"{server}/rules")
+    settle(page)
+    page.get_by_role("button", name="Reset").click()
+    settle(page)
+    reruns = [BackMsg.FromString(data).rerun_script for data in asked]
+    assert len(reruns) > 1 and not any(rerun.cached_message_hashes for rerun in reruns)
 
 
 @pytest.mark.slow
