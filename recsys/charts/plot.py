@@ -12,12 +12,13 @@ from dataclasses import dataclass, field
 import numpy as np
 from markupsafe import Markup
 from numpy.typing import ArrayLike
+from plotly.colors import sample_colorscale
 
 from recsys.arrays import Floats
 from recsys.charts import theme
 from recsys.charts.markup import html, joined
 
-_SHADES = 24
+_SHADES = sample_colorscale(list(theme.SEQUENTIAL), 24)
 
 
 @dataclass(frozen=True)
@@ -159,8 +160,8 @@ def key(colours: Mapping[str, str]) -> Markup:
 
 def shades(values: Floats) -> list[str]:
     """A colour for each value, on a scale from the lowest to the highest."""
-    steps = np.rint((values - values.min()) / (np.ptp(values) or 1) * (_SHADES - 1))
-    return [_SCALE[step] for step in steps.astype(int).tolist()]
+    steps = np.rint((values - values.min()) / (np.ptp(values) or 1) * (len(_SHADES) - 1))
+    return [_SHADES[step] for step in steps.astype(int).tolist()]
 
 
 def shade_key(title: str, values: Floats) -> Markup:
@@ -170,13 +171,3 @@ def shade_key(title: str, values: Floats) -> Markup:
         t'<span>{title} {values.min():.1f}<i class="ramp" style="background: {ramp}"></i>'
         t"{values.max():.1f}</span>"
     )
-
-
-def _scale() -> list[str]:
-    stops = np.array([list(bytes.fromhex(colour[1:])) for colour in theme.SEQUENTIAL])
-    along = np.linspace(0, len(stops) - 1, _SHADES)
-    channels = [np.interp(along, np.arange(len(stops)), channel) for channel in stops.T]
-    return [f"#{rgb.tobytes().hex()}" for rgb in np.column_stack(channels).round().astype(np.uint8)]
-
-
-_SCALE = _scale()

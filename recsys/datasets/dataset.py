@@ -3,8 +3,8 @@
 import threading
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, cast
+from functools import cached_property, lru_cache, partial
+from typing import Any, Concatenate, cast
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,8 @@ LIKE_ABOVE = 3.0
 """A rating above this is a like."""
 
 TOP_RATING = 5.0
+
+_RECENT_RESULTS = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +75,16 @@ class Dataset:
                 if key not in self._derived:
                     self._derived[key] = build()
         return cast(Value, self._derived[key])
+
+    def remembering[**Arguments, Value](
+        self, work: Callable[Concatenate[Dataset, Arguments], Value]
+    ) -> Callable[Arguments, Value]:
+        """A module's function `work` on this data set, with its latest results kept.
+
+        They are kept here, so that they never hold in memory a data set that has been closed.
+        """
+        kept = self.derived(work, lambda: lru_cache(_RECENT_RESULTS)(partial(work, self)))
+        return cast(Callable[Arguments, Value], kept)
 
     def with_ratings(self, rows: Ints | Flags) -> Dataset:
         """The same films and users with only some ratings, for training."""

@@ -1,7 +1,6 @@
 """The Places page's controls, and the changes that the map and the lists make to them."""
 
 from collections import Counter
-from functools import lru_cache, partial
 
 import pandas as pd
 import streamlit as st
@@ -19,7 +18,6 @@ AREA, FILM, PLACE = "places_area", "places_film", "places_place"
 
 _MOST_FILMS_LISTED = 2_000
 _MOST_RECOMMENDED = 200
-_KEPT_VIEWERS = 32
 _CLICKED, _FOCUS, _LABELS = "place clicked", "place in focus", "place labels"
 
 
@@ -38,11 +36,12 @@ def choose_depth() -> None:
 
 def chosen_interest(dataset: Dataset, viewer: Viewer) -> pd.DataFrame:
     """The viewer's films, with as many recommendations as the slider says."""
-    kept = dataset.derived(
-        "recommended for places",
-        lambda: lru_cache(_KEPT_VIEWERS)(partial(recommend_films, dataset, n=_MOST_RECOMMENDED)),
-    )
-    return film_interest(viewer, kept(viewer).head(st.session_state["places_depth"]))
+    return dataset.remembering(_interest)(viewer, st.session_state["places_depth"])
+
+
+def _interest(dataset: Dataset, viewer: Viewer, depth: int) -> pd.DataFrame:
+    recommended = dataset.remembering(recommend_films)(viewer, n=_MOST_RECOMMENDED)
+    return film_interest(viewer, recommended.head(depth))
 
 
 def choose_others() -> bool:

@@ -5,12 +5,13 @@ is noticed. The values are frozen, so visitors can share them.
 """
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from copy import copy
 from functools import lru_cache
 
 from recsys import places, streets
 from recsys.charts import maps
+from recsys.datasets import Dataset
 from recsys.geo import Bounds, Point
 from recsys.streets import Travel
 from recsys.tours import Tour, TourOptions, Wishes, comparison
@@ -40,13 +41,11 @@ def first_options(chosen: Area) -> TourOptions:
 def guide() -> Guide:
     """The atlas as the current viewer sees it."""
     dataset = state.current_dataset()
+    return dataset.remembering(_guide)(state.current_viewer(), places.load_atlas(dataset).version)
 
-    def new_cache() -> Callable[[Viewer, str], Guide]:
-        return lru_cache(maxsize=32)(lambda viewer, version: Guide.of(dataset, viewer))
 
-    # Kept with the data set, so that it never holds one in memory that has been closed.
-    cached = dataset.derived("guides", new_cache)
-    return cached(state.current_viewer(), places.load_atlas(dataset).version)
+def _guide(dataset: Dataset, viewer: Viewer, atlas_version: str) -> Guide:
+    return Guide.of(dataset, viewer)
 
 
 area = lru_cache(maxsize=32)(Guide.area)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from plotly.colors import hex_to_rgb
 
 from recsys.charts import neighbours, plot, theme
 from recsys.charts.markup import html
@@ -54,7 +55,7 @@ def test_only_the_ticks_in_range_are_drawn():
 
 
 def test_shades_run_from_the_first_colour_to_the_last():
-    ends = [theme.SEQUENTIAL[-1].lower(), theme.SEQUENTIAL[0].lower()]
+    ends = [f"rgb{hex_to_rgb(theme.SEQUENTIAL[end])}" for end in (-1, 0)]
     assert plot.shades(np.array([7.0, 2.0])) == ends
     assert plot.shades(np.array([3.0])) == ends[1:]
 

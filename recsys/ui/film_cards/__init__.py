@@ -1,7 +1,6 @@
 """Recommended films as cards, with a reason and buttons that change the list."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -24,7 +23,6 @@ _RATINGS = {"like": LIKED, "dislike": DISLIKED}
 _DONE = {"like": "Liked", "dislike": "Disliked", "seen": "Marked as seen:"}
 _PLACES_OF = "show_places_of"
 _TOAST = "what the last card did"
-_KEPT_VIEWERS = 32
 
 
 def _link(label: str, imdb_id: Any) -> str:
@@ -47,15 +45,15 @@ def _carry_out(choice: Mapping[str, Any]) -> None:
         st.session_state[_TOAST] = f"{_DONE[action]} {plain(name)}"
 
 
+def _of_every_film(dataset: Dataset, viewer: Viewer) -> Estimate | None:
+    return expected_ratings(dataset, viewer.history(dataset), np.arange(len(dataset.films)))
+
+
 def _expected(dataset: Dataset, viewer: Viewer) -> Estimate | None:
     """Kept, because folding a viewer in takes longer than the rest of a rerun."""
-
-    def of_every_film(viewer: Viewer) -> Estimate | None:
-        return expected_ratings(dataset, viewer.history(dataset), np.arange(len(dataset.films)))
-
     if ready(dataset, predictor_named()) is None:
         return None
-    return dataset.derived("forecasts", lambda: lru_cache(_KEPT_VIEWERS)(of_every_film))(viewer)
+    return dataset.remembering(_of_every_film)(viewer)
 
 
 def _forecasts(dataset: Dataset, picks: Picks) -> list[str]:
