@@ -12,6 +12,7 @@ from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.delta_generator_singletons import context_dg_stack, get_default_dg_stack_value
 from streamlit.errors import StreamlitInvalidLayoutContextError
 
 from recsys.ui import state, widgets
@@ -34,6 +35,9 @@ class _Page:
 @contextmanager
 def page() -> Iterator[None]:
     """Wrap a run of the whole page."""
+    # If this run was asked for just as a fragment's ended, Streamlit starts it inside that
+    # fragment's container. The browser cannot place such a page, and goes blank.
+    context_dg_stack.set(get_default_dg_stack_value())
     shown = st.session_state["page on screen"] = _Page()
     widgets.forget_held()
     yield
