@@ -30,7 +30,8 @@ def mount(
     """
 
     def deliver() -> None:
-        if choice := st.session_state[key].get("chosen"):
+        # A choice may arrive after the visitor has left its page.
+        if choice := st.session_state.get(key, {}).get("chosen"):
             chosen(choice)
 
     script, style = _ADD + _asset(package, f"{name}.js"), _asset(package, f"{name}.css")

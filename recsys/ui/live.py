@@ -14,6 +14,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.delta_generator_singletons import context_dg_stack, get_default_dg_stack_value
 from streamlit.errors import StreamlitInvalidLayoutContextError
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from recsys.ui import state, widgets
 
@@ -26,6 +27,7 @@ _SENDING_S = 0.25
 class _Page:
     """What is on screen. `controls` is None until a run of the whole page has ended."""
 
+    address: str = ""
     has_results: bool = False
     ended_at: float = 0.0
     visit: object = None
@@ -41,7 +43,7 @@ def page() -> Iterator[None]:
     shown = st.session_state["page on screen"] = _Page()
     widgets.forget_held()
     yield
-    shown.ended_at = time.monotonic()
+    shown.address, shown.ended_at = _page_asked_for(), time.monotonic()
     shown.visit, shown.controls = state.snapshot(), widgets.held_values()
 
 
@@ -51,7 +53,9 @@ def held(key: str, default: Any) -> dict[str, Any]:
     def redraw_results() -> None:
         shown: _Page = st.session_state["page on screen"]
         is_sent = time.monotonic() - shown.ended_at >= _SENDING_S
-        if shown.has_results and shown.controls is not None and is_sent:
+        # A slider's value may arrive together with a click on another page's link.
+        is_staying = shown.address == _page_asked_for()
+        if shown.has_results and shown.controls is not None and is_sent and is_staying:
             shown.controls[key] = st.session_state[key]
             st.rerun(_RESULTS)
 
@@ -83,6 +87,11 @@ def results(draw: Callable[[], None], *elsewhere: DeltaGenerator) -> None:
 
     st.fragment(draw_unless_outdated, key=_RESULTS)()
     shown.has_results = True
+
+
+def _page_asked_for() -> str:
+    run = get_script_run_ctx()
+    return run.page_script_hash if run else ""
 
 
 def _is_outdated(shown: _Page) -> bool:

@@ -1,17 +1,41 @@
+"""What a hurried visitor does while a rerun is under way."""
+
+import pytest
 from streamlit.runtime.scriptrunner import RerunData, ScriptRunnerEvent
 from streamlit.testing.v1 import app_test
 
+from recsys import settings
 from recsys.datasets import load_dataset
 from recsys.viewers import Viewer
+from tests.support.pages import choose
 from tests.support.tours import TOWN, import_places
 
+RULES = str(settings.dashboard_dir() / "pages" / "rules.py")
 
-def test_a_click_just_as_a_slider_has_redrawn_gives_a_page_in_its_usual_place(
-    open_page, small_folder, monkeypatch
-):
+
+@pytest.fixture
+def app(open_page, small_folder):
     dataset = load_dataset(small_folder)
     import_places(dataset, Viewer.of_user(dataset, 1))
-    app, clicks = open_page("tour", user="1", tour_area=TOWN), []
+    return open_page("tour", user="1", tour_area=TOWN)
+
+
+def is_on_rules(app):
+    return [title.value for title in app.title] == ["Rules"] and not app.exception
+
+
+def test_a_slider_that_arrives_with_a_change_of_page_does_not_redraw_the_old_page(app):
+    app.slider("tour_stops").set_value(5)
+    assert is_on_rules(app.switch_page(RULES).run())
+
+
+def test_a_choice_that_arrives_after_its_page_was_left_is_dropped(app):
+    choose(app, "status of the tour", None, after=lambda: app.switch_page(RULES).run())
+    assert is_on_rules(app)
+
+
+def test_a_click_just_as_a_slider_has_redrawn_gives_a_page_in_its_usual_place(app, monkeypatch):
+    clicks = []
     outline = [child.type for child in app.main.children.values()]
 
     class Clicking(app_test.LocalScriptRunner):

@@ -74,17 +74,22 @@ def dots(markup):
     return list(zip(*json.loads(markup.select_one(".dots").text), strict=True))
 
 
-def choose(app, key, choice):
-    """Send a panel's choice as a browser does, to the fragment that drew the panel."""
+def choose(app, key, choice, *, after=None):
+    """Send a panel's choice as a browser does, to the fragment that drew the panel.
+
+    With `after`, the choice is late: it comes with a run of the page that `after` leads to.
+    """
     from streamlit.components.v2.bidi_component.main import _make_trigger_id
 
     (panel,) = _components(app, "panel", key)
     deltas = (message.delta for message in app._last_run_msgs)
     drawn = next(delta for delta in deltas if delta.new_element.bidi_component.id == panel.id)
+    if after:
+        after()
     states = app._tree.get_widget_states()
     event = json.dumps([{"event": "chosen", "value": {"choice": choice}}])
     states.widgets.add(id=_make_trigger_id(panel.id, "events"), json_trigger_value=event)
-    assert not app._run(states, fragment_id=drawn.fragment_id).exception
+    assert not app._run(states, fragment_id=None if after else drawn.fragment_id).exception
     return app
 
 
