@@ -11,6 +11,7 @@ from recsys import settings
 from recsys.datasets import library
 from recsys.datasets.releases import RELEASES
 from recsys.errors import ReelrouteError
+from recsys.ui.reruns import rerun
 from recsys.ui.text import plain
 from recsys.ui.widgets import progress_bar, shared_server
 
@@ -50,7 +51,7 @@ def supply_missing(data: str, cause: str, retry: Callable[[], None]) -> NoReturn
             retry()
             if added != data:
                 st.query_params["data"] = added
-            st.rerun()
+            rerun()
     st.button("Try again", icon=":material/refresh:", on_click=retry)
     st.stop()
 
@@ -62,7 +63,7 @@ def _download(name: str) -> None:
     except ReelrouteError as error:
         st.error(plain(str(error)), icon=":material/error:")
     else:
-        st.rerun()
+        rerun()
 
 
 def draw(in_use: str, use: Callable[[str], None]) -> None:
@@ -106,4 +107,4 @@ def draw(in_use: str, use: Callable[[str], None]) -> None:
         st.caption("Downloads are off, because the server was started offline.")
     if added := _upload():
         use(added)
-        st.rerun()
+        rerun()

@@ -17,6 +17,7 @@ from streamlit.errors import StreamlitInvalidLayoutContextError
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from recsys.ui import state, widgets
+from recsys.ui.reruns import rerun
 
 _RESULTS = "results"
 # A new run discards what the last has not sent yet, which only a whole page makes up for.
@@ -57,7 +58,7 @@ def held(key: str, default: Any) -> dict[str, Any]:
         is_staying = shown.address == _page_asked_for()
         if shown.has_results and shown.controls is not None and is_sent and is_staying:
             shown.controls[key] = st.session_state[key]
-            st.rerun(_RESULTS)
+            rerun(_RESULTS)
 
     return widgets.held(key, default) | {"on_change": redraw_results}
 
@@ -73,14 +74,14 @@ def results(draw: Callable[[], None], *elsewhere: DeltaGenerator) -> None:
     def draw_unless_outdated() -> None:
         is_alone = shown.controls is not None
         if is_alone and _is_outdated(shown):
-            st.rerun()
+            rerun()
         try:
             draw()
         except StreamlitInvalidLayoutContextError:
             if not is_alone:
                 raise
             # A run of the whole page was cut short at once, after dropping the containers.
-            st.rerun()
+            rerun()
         # A fragment may fill only those containers that it used when the whole page ran.
         for container in () if is_alone else elsewhere:
             container.empty()

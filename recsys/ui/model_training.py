@@ -18,6 +18,7 @@ from recsys.predict.networks import Network
 from recsys.predict.registry import PREDICTORS
 from recsys.recommend.interface import Recommender
 from recsys.ui import live, state
+from recsys.ui.reruns import rerun
 from recsys.ui.text import plain
 from recsys.ui.viewer_cookie import visitor_secret
 from recsys.ui.widgets import chart, held, shared_server
@@ -155,7 +156,7 @@ def _curve(job: Job | None) -> None:
 def _follow(dataset: Dataset, predictor: Predictor, key: str, with_curve: bool) -> None:
     job = jobs.find(dataset, predictor)
     if job is None or job.state is not State.RUNNING:
-        st.rerun()
+        rerun()
     _progress(job, key)
     if with_curve:
         _curve(job)

@@ -14,6 +14,7 @@ from recsys.places.building import match_report
 from recsys.places.importing import PUBLISHERS, PlaceSource
 from recsys.progress import Progress
 from recsys.ui import state
+from recsys.ui.reruns import rerun
 from recsys.ui.text import plain
 from recsys.ui.widgets import progress_bar, shared_server
 from recsys.wording import counted
@@ -157,7 +158,7 @@ def _run(dataset: Dataset, job: Job) -> None:
         st.session_state["places_outcome"] = "success", f"{source.name}: {source.summary}"
     except ReelrouteError as error:
         st.session_state["places_outcome"] = "error", str(error)
-    st.rerun()
+    rerun()
 
 
 def _remove(name: str) -> None:

@@ -10,6 +10,7 @@ from recsys.datasets.library import tidy_name
 from recsys.errors import ReelrouteError
 from recsys.streets.extract import FORMATS, MAX_FILE_MB
 from recsys.streets.library import plain_name
+from recsys.ui.reruns import rerun
 from recsys.ui.text import plain
 from recsys.ui.widgets import progress_bar, shared_server
 
@@ -44,7 +45,7 @@ def _upload() -> None:
             st.error(plain(str(error)), icon=":material/error:")
             return
     st.session_state["street_upload_round"] += 1
-    st.rerun()
+    rerun()
 
 
 def draw() -> None:

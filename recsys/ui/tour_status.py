@@ -13,6 +13,7 @@ from recsys import streets
 from recsys.charts.markup import html
 from recsys.tours import Proof, Tour, choice_proof, order_proof, wording
 from recsys.ui import panel
+from recsys.ui.reruns import rerun
 
 _POLL_S = 0.5
 # Proofs wait for a pause, so that they do not compete with a slider that is still moving.
@@ -86,7 +87,7 @@ def _line(tour: Tour, streets_version: Hashable, redraw_when_proved: bool) -> No
     proving = is_proving(tour)
     has_new_streets = tour.travel.pending and streets.version() != streets_version
     if has_new_streets or (redraw_when_proved and not proving):
-        st.rerun()
+        rerun()
     badges = [_basis_badge(tour)]
     for proof in proofs(tour):
         look = ("verified", "green") if proof.optimal else ("data_thresholding", "gray")

@@ -8,6 +8,7 @@ import streamlit as st
 from recsys import tables
 from recsys.errors import ReelrouteError
 from recsys.ui import state, viewer_report
+from recsys.ui.reruns import rerun
 from recsys.ui.text import plain
 from recsys.ui.viewer_search import film_chips, results, search_box
 from recsys.viewers import Viewer
@@ -66,7 +67,7 @@ def _examples(visit: Visit, key: str) -> None:
         if taste := st.session_state[key]:
             with state.changing() as changed:
                 changed.open(Choice("taste", taste))
-            st.rerun()
+            rerun()
 
     if tastes := example_tastes(visit.carried.dataset):
         st.session_state[key] = visit.choice.value if visit.choice.kind == "taste" else None
@@ -87,7 +88,7 @@ def _user_controls(visit: Visit, key: str) -> None:
     def watch(user_id: int | None) -> None:
         if user_id is not None:
             state.watch_user(user_id)
-            st.rerun()
+            rerun()
 
     user_ids = visit.carried.dataset.user_ids
     st.session_state[key] = visit.carried.viewer.user_id
@@ -145,7 +146,7 @@ def _afresh_button(visit: Visit, key: str) -> None:
     def start() -> None:
         with state.changing() as changed:
             changed.keep(Profile(_NEW_NAME))
-        st.rerun()
+        rerun()
 
     profile = visit.carried.profile
     if profile.opinions and not profile.began_as:
@@ -204,4 +205,4 @@ def _read_uploads(uploader: str) -> None:
             raise ReelrouteError(f"There is nothing to import. {' '.join(read.notes)}")
         visit.keep(read.profile)
         st.session_state["import_notes"] = (visit.choice, read.notes)
-    st.rerun()
+    rerun()

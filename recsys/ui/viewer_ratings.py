@@ -8,6 +8,7 @@ import streamlit as st
 from recsys.datasets import Dataset
 from recsys.datasets.dataset import TOP_RATING
 from recsys.ui import state, viewer_report
+from recsys.ui.reruns import rerun
 from recsys.ui.viewer_search import results, search_box
 from recsys.viewers import Viewer
 from recsys.viewers.viewer import LIKED
@@ -115,10 +116,10 @@ def _rate(sheet: _Sheet) -> None:
                 viewer = viewer.rate(film_id, rating)
         visit.edit(viewer)
         sheet.viewer = visit.carried.viewer
-    st.rerun()
+    rerun()
 
 
 def _remove(sheet: _Sheet) -> None:
     film_id = sheet.film_ids[st.session_state["ratings_remove"]["row"]]
     state.set_viewer(state.current_viewer().forget(film_id))
-    st.rerun()
+    rerun()

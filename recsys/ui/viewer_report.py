@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from recsys.ui import navigation, state
+from recsys.ui.reruns import rerun
 from recsys.ui.text import plain
 from recsys.viewers import report
 from recsys.viewers.carrying import Carried
@@ -32,7 +33,7 @@ def draw(carried: Carried, key: str, notes: Sequence[str] = ()) -> None:
 
 def _switch(name: str) -> None:
     state.set_dataset(name)
-    st.rerun()
+    rerun()
 
 
 def _details(carried: Carried) -> None:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from recsys.datasets import Dataset
 from recsys.datasets.matching import title_index
+from recsys.ui.reruns import rerun
 from recsys.ui.text import plain
 
 _RESULTS = 6
@@ -58,7 +59,7 @@ def film_chips(
         chip, st.session_state[key] = st.session_state[key], None
         if chip in films:
             click(films[chip])
-            st.rerun()
+            rerun()
 
     st.pills(
         label, list(films), key=key, on_change=clicked, label_visibility="collapsed", wrap=False

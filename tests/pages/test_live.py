@@ -1,12 +1,13 @@
 """What a hurried visitor does while a rerun is under way."""
 
 import pytest
-from streamlit.runtime.scriptrunner import RerunData, ScriptRunnerEvent
+from streamlit.runtime.scriptrunner import RerunData, ScriptRunnerEvent, get_script_run_ctx
 from streamlit.testing.v1 import app_test
 
 from recsys import settings
 from recsys.datasets import load_dataset
 from recsys.viewers import Viewer
+from recsys.viewers.store import ProfileStore
 from tests.support.pages import choose
 from tests.support.tours import TOWN, import_places
 
@@ -53,3 +54,15 @@ def test_a_click_just_as_a_slider_has_redrawn_gives_a_page_in_its_usual_place(ap
     app.slider("tour_stops").set_value(5).run()
     assert clicks == [True]
     assert [child.type for child in app.main.children.values()] == outline
+
+
+def test_a_link_clicked_while_the_viewer_is_being_saved_is_followed(open_page, monkeypatch):
+    def click(store, link):
+        run = get_script_run_ctx()
+        pages = run.pages_manager.get_pages().items()
+        (rules,) = (address for address, page in pages if page["page_name"] == "Rules")
+        run.script_requests.request_rerun(RerunData(page_script_hash=rules))
+
+    app = open_page("start")
+    monkeypatch.setattr(ProfileStore, "remember_link", click)
+    assert is_on_rules(app.number_input("pick_user").set_value(2).run())
