@@ -8,6 +8,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import median
 
 from benchmarks.common import real_data, report
 from recsys.ui.navigation import PAGES
@@ -16,11 +17,22 @@ from tests.support.browser import chromium, new_visitor, server_process, settle
 VISITORS = 10
 
 
+def step(page, chance: random.Random) -> None:
+    """Move a slider or change the page. One step in ten does both, without waiting between."""
+    sliders, draw = page.get_by_role("slider").all(), chance.random()
+    if sliders and draw < 0.7:
+        chance.choice(sliders).press(chance.choice(["ArrowLeft", "ArrowRight"]))
+    if not sliders or draw >= 0.6:
+        title, _ = chance.choice(list(PAGES.values()))
+        page.locator(".st-key-menu").get_by_role("link", name=title).click()
+
+
 def visit(url: str, user: int, deadline: float) -> dict[str, object]:
     """Wander and move sliders. After each step the sidebar must still describe this visitor."""
-    chance, steps, errors, mix_ups = random.Random(user), 0, 0, 0
+    chance, seconds, errors, mix_ups = random.Random(user), [], [], 0
     with chromium() as browser:
         page = new_visitor(browser)
+        page.on("pageerror", lambda error: errors.append(error.message))
         page.goto(f"{url}/recommendations?user={user}")
         page.get_by_role("button", name=re.compile("^Like: ")).first.click()
         page.wait_for_url(re.compile("profile="))
@@ -29,17 +41,23 @@ def visit(url: str, user: int, deadline: float) -> dict[str, object]:
         tally = sidebar.get_by_text(re.compile(r"\d+ liked"))
         own = tally.inner_text()
         while time.monotonic() < deadline:
-            sliders = page.get_by_role("slider").all()
-            if sliders and chance.random() < 0.7:
-                chance.choice(sliders).press(chance.choice(["ArrowLeft", "ArrowRight"]))
-            else:
-                title, _ = chance.choice(list(PAGES.values()))
-                page.locator(".st-key-menu").get_by_role("link", name=title).click()
+            start = time.monotonic()
+            step(page, chance)
             settle(page)
-            steps += 1
-            errors += page.get_by_test_id("stAlertContentError").count()
+            seconds.append(time.monotonic() - start)
+            errors += page.get_by_test_id("stAlertContentError").all_inner_texts()
             mix_ups += tally.inner_text() != own
-    return {"user": user, "sidebar": own, "steps": steps, "errors": errors, "mix-ups": mix_ups}
+    for error in errors:
+        print(f"User {user}: {error}", file=sys.stderr)
+    return {
+        "user": user,
+        "sidebar": own,
+        "steps": len(seconds),
+        "median s": median(seconds),
+        "slowest s": max(seconds),
+        "errors": len(errors),
+        "mix-ups": mix_ups,
+    }
 
 
 def resident_mb(pid: int) -> float:
