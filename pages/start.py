@@ -3,8 +3,11 @@
 import streamlit as st
 
 from recsys.models import pick_films
-from recsys.ui import film_cards, state, tour_preview, viewer_picker, widgets
+from recsys.ui import film_cards, state, viewer_picker, widgets
 from recsys.ui.text import plain
+
+# After a cold start, the picks show while the maps and the solver load.
+lazy from recsys.ui import tour_preview
 
 widgets.heading(
     "Reelroute",
