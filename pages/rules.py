@@ -28,9 +28,17 @@ with filters:
 rule_controls.report_unknown(dataset, wanted)
 
 
-@st.spinner("Mining and sorting the rules…", show_time=True)
-def draw_rules() -> None:
+def draw_results() -> None:
     request = rule_controls.chosen_request(dataset)
+    # A spinner starts a thread and sends two elements, even if it is never seen.
+    if recent.is_at_hand(dataset, request):
+        draw_rules(request)
+    else:
+        with st.spinner("Mining and sorting the rules…", show_time=True):
+            draw_rules(request)
+
+
+def draw_rules(request: recent.Request) -> None:
     search = replace(wanted, like_above=request.like_above)
     try:
         found = recent.find(dataset, request, search)
@@ -60,5 +68,5 @@ def draw_rules() -> None:
         rule_pictures.PICTURES[view](dataset, request, search)
 
 
-live.results(draw_rules)
+live.results(draw_results)
 widgets.next_page("places", "Next: where were these films shot?")

@@ -18,7 +18,7 @@ from recsys.arrays import Floats
 from recsys.charts import theme
 from recsys.charts.markup import html, joined
 
-_SHADES = sample_colorscale(list(theme.SEQUENTIAL), 24)
+_SHADES = sample_colorscale(list(theme.SEQUENTIAL), 13)
 
 
 @dataclass(frozen=True)

@@ -148,7 +148,9 @@ def _points(on: Plot, cloud: Cloud, x: Floats, y: Floats, colours: ArrayLike) ->
         for told, crowd in zip(_descriptions(cloud.rules), cloud.crowds.tolist(), strict=True)
     ]
     crowding = np.log(cloud.crowds) / np.log(max(int(cloud.crowds.max()), 20))
-    return on.dots(x, y, (2.5 if cloud.crowds.max() > 20 else 4) + 3 * crowding, colours, tips)
+    # Few sizes, because dots that look alike are drawn as one.
+    radii = (2.5 if cloud.crowds.max() > 20 else 4) + np.rint(3 * crowding)
+    return on.dots(x, y, radii, colours, tips)
 
 
 def _descriptions(rules: Rules) -> list[str]:

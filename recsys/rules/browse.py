@@ -86,8 +86,9 @@ class Search:
             rules = rules[keys >= np.partition(keys, -needed)[-needed]]
         if self.order != INTEREST:
             return rules.sorted_by(self.order, ascending=self.ascending)
-        ordered = most_interesting_first(rules)
-        return ordered[::-1] if self.ascending else ordered
+        if self.ascending:
+            return _most_interesting(rules, len(rules))[::-1]
+        return _most_interesting(rules, needed if count > _VARIED_RULES else count)
 
 
 def without_redundant(rules: Rules) -> Rules:
@@ -95,14 +96,8 @@ def without_redundant(rules: Rules) -> Rules:
 
     Some releases list a film under two ids. A rule that holds both says nothing either.
     """
-    found, labels = rules.itemsets, rules.mining.dataset.labels
-    first_listing: dict[str, int] = {}
-    repeats = np.zeros(len(found.counts), bool)
-    for film in found.films.tolist():
-        if (twin := first_listing.setdefault(labels[film], film)) != film:
-            films = np.arange(len(labels))
-            repeats |= found.holding(films == film) & found.holding(films == twin)
-    return rules.where(lambda block: (block.improvement > 0) & ~repeats[block.itemset])
+    repeats = rules.mining.repeats_a_film
+    return rules.where(lambda block: (block.improvement > 0) & ~repeats.take(block.itemset))
 
 
 def involving(rules: Rules, films: Flags, side: Side = "either") -> Rules:
@@ -152,8 +147,8 @@ def _interest_key(rules: Rules) -> Ints:
     return np.rint(interest(rules) * _INTEREST_STEPS).astype(np.int32)
 
 
-def most_interesting_first(rules: Rules) -> Rules:
-    """The rules by `interest`, with the first few pages spread over different films."""
+def _most_interesting(rules: Rules, count: int) -> Rules:
+    """The first `count` rules by `interest`, with the first pages spread over different films."""
     rules = rules.ordered(_interest_key)
     pool, found = rules[:_POOL], rules.itemsets
     scores = interest(pool).clip(min=1e-9)
@@ -168,10 +163,10 @@ def most_interesting_first(rules: Rules) -> Rules:
         return np.where((items == item).any(axis=0), _PER_REPEAT, 1.0)
 
     picks = []
-    for _ in range(min(_VARIED_RULES, len(pool))):
+    for _ in range(min(_VARIED_RULES, len(pool), count)):
         picks.append(best := int(scores.argmax()))
         for item in items[inside[:, best], best].tolist():
             scores *= discount(item)
         scores[best] = 0
     rest = np.delete(rules.slots, picks)
-    return Rules(rules.mining, np.concatenate([rules.slots[picks], rest]))
+    return Rules(rules.mining, np.concatenate([rules.slots[picks], rest])[:count])

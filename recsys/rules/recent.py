@@ -17,6 +17,7 @@ from recsys.rules.ruleset import Mining
 _KEPT_MININGS = 6
 _KEPT_RULES = MAX_RULES + MAX_RULES // 5
 _KEPT_SEARCHES = 4
+_QUICK_RULES = 500_000
 
 _OPENING_RULES = 150_000
 _OPENING_TRAIN_SHARE = 0.7
@@ -60,6 +61,12 @@ def opening_request(dataset: Dataset) -> Request:
 def find(dataset: Dataset, request: Request, search: Search) -> Overview:
     """The rules that reach the thresholds and match a search. Mines only if it has to."""
     return _shelf(dataset).covering(request).find(request, search)
+
+
+def is_at_hand(dataset: Dataset, request: Request) -> bool:
+    """Whether `find` has nothing to mine and little to sort."""
+    kept = _shelf(dataset).smallest_for(request)
+    return kept is not None and kept.itemsets.rule_count <= _QUICK_RULES
 
 
 def levels(dataset: Dataset, request: Request) -> tuple[Level, ...]:
@@ -106,10 +113,10 @@ class _Shelf:
         self._refused: dict[tuple[float, int, int | None], tuple[int, int | None]] = {}
 
     def covering(self, request: Request) -> _Kept:
-        if kept := self._smallest_for(request):
+        if kept := self.smallest_for(request):
             return kept
         with _one_miner:
-            return self._smallest_for(request) or self._mine(request)
+            return self.smallest_for(request) or self._mine(request)
 
     def _baskets(self, like_above: float, users: int) -> tuple[sparse.csr_array, sparse.csr_array]:
         return split_baskets(self._dataset, like_above, self._dataset.user_ids[:users])
@@ -122,7 +129,7 @@ class _Shelf:
             train, _ = self.baskets(request.like_above, request.train_count)
             return frequent_itemsets(train, request.min_count, request.max_size).levels
 
-    def _smallest_for(self, request: Request) -> _Kept | None:
+    def smallest_for(self, request: Request) -> _Kept | None:
         enough = [kept for kept in self._kept if kept.covers(request)]
         return min(enough, key=lambda kept: kept.itemsets.rule_count, default=None)
 

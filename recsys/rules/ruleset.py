@@ -48,6 +48,18 @@ class Mining:
         """How many unseen users hold each itemset."""
         return self.itemsets.counts_in(self.test_baskets)
 
+    @cached_property
+    def repeats_a_film(self) -> Flags:
+        """Which itemsets hold one film under two ids."""
+        found, labels = self.itemsets, self.dataset.labels
+        first_listing: dict[str, int] = {}
+        repeats = np.zeros(len(found.counts), bool)
+        for film in found.films.tolist():
+            if (twin := first_listing.setdefault(labels[film], film)) != film:
+                films = np.arange(len(labels))
+                repeats |= found.holding(films == film) & found.holding(films == twin)
+        return repeats
+
     def rules(
         self,
         *,
@@ -145,7 +157,7 @@ class Rules:
     @property
     def support(self) -> Floats:
         """P(X and y)."""
-        return self.count / self._users
+        return self._count / self._users
 
     @property
     def base_rate(self) -> Floats:
@@ -155,13 +167,13 @@ class Rules:
     @property
     def confidence(self) -> Floats:
         """P(y given X)."""
-        return self.count / self.premise_count
+        return self._count / self._premise_count
 
     @property
     def lift(self) -> Floats:
         """P(y given X) / P(y)."""
-        expected = self.premise_count.astype(np.float64) * self._conclusion_count
-        return self.count * self._users / expected
+        expected = self._premise_count.astype(np.float64) * self._conclusion_count
+        return self._count * self._users / expected
 
     @property
     def leverage(self) -> Floats:

@@ -178,5 +178,15 @@ def test_the_first_rules_are_those_of_a_full_sort(small, search):
     found = Overview(mine_rules(small, min_count=12, min_confidence=0, max_premise=2), search)
     assert len(found.rules) > 5000
     everything = search.leading(found.rules, len(found.rules)).slots.tolist()
-    for count in (5, 1500, 3000, 20, len(everything) + 1):
+    for count in (5, 10, 60, 61, 1500, 3000, 20, len(everything) + 1):
         assert found.first(count).slots.tolist() == everything[:count]
+
+
+def test_only_a_small_kept_mining_is_at_hand(small, monkeypatch):
+    fresh, request = replace(small), Request(3.0, 200, 20, 1)
+    assert not recent.is_at_hand(fresh, request)
+    recent.find(fresh, request, EVERY)
+    assert recent.is_at_hand(fresh, replace(request, min_count=25, min_confidence=0.9))
+    assert not recent.is_at_hand(fresh, replace(request, min_count=19))
+    monkeypatch.setattr(recent, "_QUICK_RULES", 1)
+    assert not recent.is_at_hand(fresh, request)
