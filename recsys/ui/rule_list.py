@@ -16,7 +16,6 @@ from recsys.rules.overview import Overview
 from recsys.rules.recent import Request
 from recsys.spreadsheet import to_csv
 from recsys.ui import panel, rule_controls
-from recsys.ui.text import plain
 from recsys.wording import counted, listed
 
 MAX_DOWNLOAD = 250_000
@@ -48,15 +47,15 @@ def tally(dataset: Dataset, request: Request, search: Search, found: Overview) -
     shown, users = len(found.rules), request.train_count
     of = f" of {found.searched:,}" if shown < found.searched else ""
     whose = " that fire" if search.viewer is not None else ""
-    about = f" with {plain(listed(search.films))}" if search.films else ""
+    about = f" with {listed(search.films)}" if search.films else ""
+    line = html(
+        t"<p><b>{shown:,}{of} {'rule' if found.searched == 1 else 'rules'}</b>{whose}{about} "
+        t'<span class="muted">· support {request.min_count:,} of {counted(users, "training user")} '
+        t"({100 * request.min_count / users:.3g}%) · "
+        t"{counted(len(dataset.users) - users, 'unseen user')}</span></p>"
+    )
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.markdown(
-            f"**{shown:,}{of} {'rule' if found.searched == 1 else 'rules'}**{whose}{about} "
-            f":gray[· support {request.min_count:,} of {counted(users, 'training user')} "
-            f"({100 * request.min_count / users:.3g}%) · "
-            f"{counted(len(dataset.users) - users, 'unseen user')}]",
-            width="stretch",
-        )
+        panel.draw("rule tally", line)
         if search.spans:
             st.button(
                 "Clear selection",

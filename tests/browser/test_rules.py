@@ -13,7 +13,7 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 def listed(page):
-    tally = page.locator("strong", has_text=re.compile(r"^[\d,]+ .*rules$")).inner_text()
+    tally = page.locator(".panel b", has_text=re.compile(r"^[\d,]+ .*rules$")).inner_text()
     return int(tally.split()[0].replace(",", ""))
 
 

@@ -1,4 +1,3 @@
-import re
 from io import StringIO
 
 import pandas as pd
@@ -32,8 +31,7 @@ def sentences(app):
 
 
 def listed(app):
-    (tally,) = (line.value for line in app.markdown if "training user" in line.value)
-    return int(re.match(r"\*\*([\d,]+)", tally)[1].replace(",", ""))
+    return int(panels(app, "rule tally").b.text.split()[0].replace(",", ""))
 
 
 def said(rules):
