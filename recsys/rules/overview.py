@@ -16,7 +16,8 @@ from recsys.rules.browse import Search
 from recsys.rules.ruleset import Rules
 
 _FEW_RULES = 500
-_FINE_GRID, _COARSE_GRID = 300, 28
+# Columns and rows. A plot is wider than tall, so the coarse cells are about square.
+_FINE_GRID, _COARSE_GRID = (300, 300), (28, 18)
 _CONFIDENCE_BANDS = 20
 _NETWORK_FILMS = 22
 _NETWORK_RULES = 24
@@ -137,12 +138,12 @@ def _linked_together(groups: list[set[int]]) -> list[int]:
 
 
 def _thinned(rules: Rules, x: _Measure, y: _Measure) -> Cloud:
-    grid = _FINE_GRID if len(rules) <= _FEW_RULES else _COARSE_GRID
-    column, row = _steps(rules, x, grid), _steps(rules, y, grid)
-    crowds, best_lift = np.zeros(grid * grid, np.int64), np.zeros(grid * grid)
-    slots = np.zeros(grid * grid, np.int32)
+    columns, rows = _FINE_GRID if len(rules) <= _FEW_RULES else _COARSE_GRID
+    column, row = _steps(rules, x, columns), _steps(rules, y, rows)
+    crowds, best_lift = np.zeros(columns * rows, np.int64), np.zeros(columns * rows)
+    slots = np.zeros(columns * rows, np.int32)
     for block in rules.blocks():
-        cells, lift = column(block) * grid + row(block), block.lift
+        cells, lift = column(block) * rows + row(block), block.lift
         crowds += np.bincount(cells, minlength=len(crowds))
         np.maximum.at(best_lift, cells, lift)
         is_best = lift == best_lift[cells]
