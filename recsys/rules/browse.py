@@ -88,7 +88,7 @@ class Search:
             return rules.sorted_by(self.order, ascending=self.ascending)
         if self.ascending:
             return _most_interesting(rules, len(rules))[::-1]
-        return _most_interesting(rules, needed if count > _VARIED_RULES else count)
+        return _most_interesting(rules, count)
 
 
 def without_redundant(rules: Rules) -> Rules:

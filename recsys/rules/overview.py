@@ -25,6 +25,7 @@ _NETWORK_RULES = 24
 _NETWORK_ARRIVALS = 2
 _NETWORK_POOL = 200
 _HEAVY_RULES = 1_000_000
+_PAGED_RULES = 1500
 
 # Bounds the memory that any number of visitors can make the server use at one moment.
 _one_heavy_search = threading.Lock()
@@ -75,8 +76,10 @@ class Overview:
     def first(self, count: int) -> Rules:
         """The first `count` rules in the search's order."""
         if len(leading := self._leading) < min(count, len(self.rules)):
+            # Each ordering reads every rule, so whoever turns a page is given many more.
+            wanted = max(count, _PAGED_RULES) if len(leading) else count
             with _turn_for(self.rules):
-                leading = self._leading = self._search.leading(self.rules, count)
+                leading = self._leading = self._search.leading(self.rules, wanted)
         return leading[:count]
 
     @cached_property

@@ -180,6 +180,15 @@ def test_the_first_rules_are_those_of_a_full_sort(small, search):
     everything = search.leading(found.rules, len(found.rules)).slots.tolist()
     for count in (5, 10, 60, 61, 1500, 3000, 20, len(everything) + 1):
         assert found.first(count).slots.tolist() == everything[:count]
+        assert search.leading(found.rules, count)[:count].slots.tolist() == everything[:count]
+
+
+def test_turning_pages_orders_the_rules_only_once_more(rules, monkeypatch):
+    found, asked, leading = Overview(rules, EVERY), [], Search.leading
+    monkeypatch.setattr(Search, "leading", lambda *given: asked.append(given[2]) or leading(*given))
+    for count in range(5, 100, 5):
+        found.first(count)
+    assert asked == [5, 1500]
 
 
 def test_only_a_small_kept_mining_is_at_hand(small, monkeypatch):
